@@ -1,0 +1,6 @@
+"""Who changed position, from roll-call votes; what words reveal of party and ideology."""
+
+import lazy_loader
+
+# The public names stand in __init__.pyi and load on first use: PyMC takes seconds to import.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

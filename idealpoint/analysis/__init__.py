@@ -1,0 +1,1 @@
+"""What is learned from a fit, and the text models."""

@@ -1,0 +1,33 @@
+"""The command line: parse, call the library, write files."""
+
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError
+
+from idealpoint.cli.terminal import errors
+from idealpoint.errors import InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = App(
+    name="idealpoint",
+    help="Who changed position, from roll-call votes; what words reveal of party and ideology.",
+    result_action="return_int_as_exit_code_else_zero",
+    suppress_keyboard_interrupt=False,
+)
+app.command("idealpoint.cli.inspect:inspect")
+app.command("idealpoint.cli.speech:app", name="speech")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        return int(app(arguments, exit_on_error=False, error_console=errors))
+    except CycloptsError:
+        return BAD_INPUT
+    except InputError as error:
+        errors.print(f"Error: {error}", soft_wrap=True)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        errors.print("Interrupted. Earlier results are untouched.")
+        return INTERRUPTED

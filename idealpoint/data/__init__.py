@@ -1,0 +1,1 @@
+"""Readers, the vote and corpus containers, and simulators."""

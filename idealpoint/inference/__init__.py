@@ -1,0 +1,1 @@
+"""The compound step, its warm-up, the stopping rule and identification."""

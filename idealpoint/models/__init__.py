@@ -1,0 +1,1 @@
+"""The vote model as PyMC declares it: priors, hierarchy and likelihood."""
