@@ -1,0 +1,57 @@
+import sys
+from functools import partial
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+from idealpoint.errors import InputError
+from idealpoint.parallel import Workers, as_finished, run_all
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with LocalCluster(
+        n_workers=2, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        yield cluster
+
+
+def test_results_do_not_depend_on_where_they_ran(cluster):
+    random = np.random.default_rng(1)
+    solve = partial(np.linalg.solve, random.normal(size=(200, 200)))
+    items = list(random.normal(size=(5, 200)))
+    expected = run_all(solve, items, "Solving", Workers(cores=1))
+    with Client(cluster, set_as_default=False) as client:
+        for place in (
+            {"cores": 2},
+            {"scheduler": cluster.scheduler_address},
+            {"scheduler": client},
+        ):
+            np.testing.assert_array_equal(run_all(solve, items, "", Workers(**place)), expected)
+        assert client.status == "running"
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_a_failed_job_is_named_and_the_others_finish(cluster, on_cluster):
+    workers = Workers(1, cluster.scheduler_address if on_cluster else None)
+    outcomes = {o.index: o for o in as_finished(int, ["1", "two", "3"], "Parsing", workers)}
+    assert [outcomes[index].value for index in range(3)] == [1, None, 3]
+    assert isinstance(outcomes[1].error, ValueError)
+
+
+@pytest.mark.filterwarnings("error")
+def test_run_all_raises_a_jobs_own_error():
+    with pytest.raises(ValueError, match="two"):
+        run_all(int, ["two", *"123456789"], "Parsing", Workers(cores=2))
+
+
+def test_a_cluster_without_dask_says_what_to_install(cluster, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"idealpoint\[dask\]"):
+        run_all(abs, [1], "", Workers(scheduler=cluster.scheduler_address))
+
+
+def test_no_cores_is_refused():
+    with pytest.raises(InputError, match="1 or more"):
+        Workers(cores=0)
