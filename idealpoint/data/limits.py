@@ -1,0 +1,24 @@
+"""The sizes past which input is refused. Each is far above real use."""
+
+from idealpoint.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+MAX_CELLS = 200_000_000
+MAX_LEGISLATORS = 20_000
+MAX_MOTIONS = 200_000
+
+
+def check_size(name: str, count: int, limit: int, unit: str) -> None:
+    """Refuse `name` if it holds more than `limit` of `unit`."""
+    if count > limit:
+        raise InputError(
+            f"{name} holds more than {limit:,} {unit}, which is the limit. "
+            "Give a part of it, such as one chamber or fewer years."
+        )
+
+
+def check_chamber_size(name: str, legislators: int, motions: int) -> None:
+    """Refuse a vote matrix that is too large, before it is allocated."""
+    check_size(name, legislators, MAX_LEGISLATORS, "legislators")
+    check_size(name, motions, MAX_MOTIONS, "motions")
+    check_size(name, legislators * motions, MAX_CELLS, "pairs of a legislator and a motion")
