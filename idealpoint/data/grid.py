@@ -1,7 +1,7 @@
 """A sheet of text cells, before anything is known about its header."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import batched, chain, count
 from typing import Self
@@ -99,11 +99,15 @@ class Grid:
         """The texts of one row."""
         return list(self.texts[self.cells[position]])
 
+    def below(self, row: int) -> Self:
+        """The grid from `row` down."""
+        return replace(self, cells=self.cells[row:], row_numbers=self.row_numbers[row:])
+
     def transposed(self) -> Self:
         """Exchange rows and columns."""
         return replace(self, cells=self.cells.T, row_numbers=np.arange(self.cells.shape[1]) + 1)
 
-    def header_row(self, expected: Collection[str] = ()) -> int:
+    def header_row(self, expected: Iterable[str] = ()) -> int:
         """Find the header below any titles: the row with most expected names, else a full one."""
         top = self.cells[:HEADER_SEARCH_ROWS]
         keys = {name_key(name) for name in expected}

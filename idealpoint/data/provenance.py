@@ -1,5 +1,6 @@
 """Where data came from, how it was understood, and what was left out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
@@ -38,3 +39,19 @@ class Provenance:
     left_out: tuple[LeftOut, ...] = ()
     codes: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+
+def merged(entries: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
+    """Add up the entries that dropped the same sort of thing for the same reason."""
+    alike: dict[tuple[str, str], list[LeftOut]] = {}
+    for entry in entries:
+        alike.setdefault((entry.what, entry.reason), []).append(entry)
+    return tuple(
+        LeftOut(
+            what,
+            sum(entry.count for entry in own),
+            reason,
+            tuple(name for entry in own for name in entry.names),
+        )
+        for (what, reason), own in alike.items()
+    )

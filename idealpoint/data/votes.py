@@ -1,11 +1,15 @@
 """The container that every vote reader ends in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from idealpoint.data.account import as_html, as_text, details, headline
+from idealpoint.data.people import find_legislator, short_labels
 from idealpoint.data.provenance import Provenance
 from idealpoint.errors import InputError
 
@@ -39,7 +43,56 @@ class Votes:
             raise InputError(
                 "The vote matrix needs one row per legislator and a column per motion."
             )
-        if self.matrix.dtype != np.int8 or not np.isin(self.matrix, (YEA, NAY, MISSING)).all():
+        if self.matrix.dtype != np.int8 or ((self.matrix < NAY) | (self.matrix > YEA)).any():
             raise InputError("The vote matrix must be int8: 1 for yea, -1 for nay, 0 for no vote.")
         if not (self.legislators.index.is_unique and self.motions.index.is_unique):
             raise InputError("Legislators and motions need unique ids.")
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """A short, unique label for each legislator, such as `Daschle (D-SD)`."""
+        return tuple(short_labels(self.legislators))
+
+    def find(self, legislator: str | int) -> int:
+        """The row of a legislator given by id or name. An ambiguous name lists the candidates.
+
+        Examples
+        --------
+        >>> from idealpoint.data.read import read_votes
+        >>> read_votes(pd.DataFrame({"name": ["Ann Ito", "Bo Ruiz"], "v1": [1, 0]})).find("ruiz")
+        1
+        """
+        return find_legislator(self.legislators, legislator)
+
+    def take(
+        self, *, legislators: ArrayLike | None = None, motions: ArrayLike | None = None
+    ) -> Self:
+        """The votes of some legislators on some motions, each given as a mask or as positions.
+
+        Nothing else is dropped and the account stays as it is; `select_votes` does both.
+
+        Examples
+        --------
+        >>> from idealpoint.data.read import read_votes
+        >>> votes = read_votes(pd.DataFrame({"name": ["Ann", "Bo"], "a": [1, 0], "b": [0, 1]}))
+        >>> votes.take(motions=[1]).matrix.tolist()
+        [[-1], [1]]
+        """
+        rows = slice(None) if legislators is None else np.asarray(legislators)
+        columns = slice(None) if motions is None else np.asarray(motions)
+        return replace(
+            self,
+            matrix=np.ascontiguousarray(self.matrix[rows][:, columns]),
+            legislators=self.legislators.iloc[rows],
+            motions=self.motions.iloc[columns],
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The matrix with its ids: 1 for yea, -1 for nay, 0 for no vote."""
+        return pd.DataFrame(self.matrix, self.legislators.index, self.motions.index)
+
+    def __repr__(self) -> str:
+        return as_text(f"Votes: {headline(self)}", details(self))
+
+    def _repr_html_(self) -> str:
+        return as_html(f"Votes: {headline(self)}", details(self))

@@ -1,0 +1,45 @@
+"""`idealpoint inspect`: how files of votes were understood."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from idealpoint.cli.reading import Grouping, Reading
+from idealpoint.cli.terminal import console
+
+
+def inspect(
+    votes: Annotated[list[str], Parameter(negative="")],
+    /,
+    *,
+    grouping: Grouping = Grouping(),  # noqa: B008
+    reading: Reading = Reading(),  # noqa: B008
+) -> None:
+    """Show how votes are read, and whether they have a common scale, without fitting anything.
+
+    Parameters
+    ----------
+    votes
+        Files or folders of votes, or Voteview names such as S107.
+    """
+    from idealpoint.data.account import as_text, details, headline
+    from idealpoint.data.common_scale import check_common_scale
+    from idealpoint.data.grouping import group_motions
+    from idealpoint.data.text import counted
+
+    read = reading.read(votes)
+    console.print(as_text(headline(read), details(read)), soft_wrap=True)
+    groups = group_motions(read, **grouping.keywords())
+    if len(groups) > 1:
+        voters = (groups.votes_cast(read) > 0).sum(axis=0)
+        lines = [
+            (
+                label,
+                f"{counted(int((groups.of_motion == group).sum()), 'motions')}, "
+                f"{counted(voters[group], 'legislators')}",
+            )
+            for group, label in enumerate(groups.labels)
+        ]
+        title = counted(len(groups), "periods" if groups.ordered else "kinds")
+        console.print(as_text(title, lines), soft_wrap=True)
+    check_common_scale(read, groups, dims=1)

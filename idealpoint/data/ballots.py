@@ -1,0 +1,66 @@
+"""What each layout's reader hands on: who gave which code on which motion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from idealpoint.data.provenance import LeftOut
+
+
+@dataclass(frozen=True, eq=False)
+class Ballots:
+    """The votes of one file, with all attributes still as text.
+
+    Attributes
+    ----------
+    legislators
+        Has the column `id`. An id has several rows if its name or party changes.
+    motions
+        Has the column `motion`.
+    rows, columns, codes
+        For each ballot, its positions in `legislators`, `motions` and `code_texts`.
+    """
+
+    name: str
+    layout: str
+    legislators: pd.DataFrame
+    motions: pd.DataFrame
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    codes: NDArray[np.int32]
+    code_texts: Sequence[str]
+    is_voteview: bool = False
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_cells(
+        cls,
+        name: str,
+        layout: str,
+        sides: tuple[pd.DataFrame, pd.DataFrame],
+        cells: NDArray[np.int32],
+        texts: Sequence[str],
+    ) -> "Ballots":
+        """Take legislators by motions, with cells that are positions in `texts`, 0 for blank."""
+        filled = cells != 0
+        rows, columns = (
+            np.broadcast_to(positions, cells.shape)[filled]
+            for positions in np.indices(cells.shape, np.int32, sparse=True)
+        )
+        return cls(name, layout, *sides, rows, columns, cells[filled], texts)
+
+    def code_counts(self) -> dict[str, int]:
+        """How often each code occurs."""
+        counts = np.bincount(self.codes, minlength=len(self.code_texts))
+        return {self.code_texts[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+
+    def first_place(self, code: str) -> str:
+        """Where a code first occurs, for a message."""
+        ballot = int(np.argmax(self.codes == list(self.code_texts).index(code)))
+        legislator = self.legislators["id"].iloc[self.rows[ballot]]
+        motion = self.motions["motion"].iloc[self.columns[ballot]]
+        return f"{self.name}, first for {legislator} on {motion}"
