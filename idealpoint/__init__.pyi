@@ -1,2 +1,13 @@
+from .data.grouping import group_motions as group_motions
+from .data.groups import Groups as Groups
+from .data.kinds import with_kinds as with_kinds
+from .data.read import read_votes as read_votes
+from .data.selection import select_votes as select_votes
+from .data.simulate import simulate_chamber as simulate_chamber
 from .data.votes import Votes as Votes
 from .errors import InputError as InputError
+from .fit import Fit as Fit
+from .inference.step import BridgeStep as BridgeStep
+from .model import BridgeModel as BridgeModel
+from .models.prior import Prior as Prior
+from .parallel import Workers as Workers

@@ -1,0 +1,98 @@
+"""The flags that every fitting command shares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from idealpoint.errors import InputError
+
+if TYPE_CHECKING:
+    from idealpoint.data.votes import Votes
+    from idealpoint.inference.sampling import Settings
+    from idealpoint.model import BridgeModel
+
+NOT_CONVERGED = 3
+
+type Names = Annotated[tuple[str, ...], Parameter(negative="")]
+
+
+@Parameter(name="*", group="Fitting")
+@dataclass(frozen=True)
+class Fitting:
+    """How to fit.
+
+    Parameters
+    ----------
+    link
+        The logit link is less swayed by a few odd votes.
+    dims
+        Dimensions of the policy space.
+    priors
+        A TOML file of priors that replace the defaults.
+    change_prior
+        Whether a new position is an independent draw (the default for two groups and for kinds of
+        vote) or the old one plus an increment (the default for three or more periods).
+    anchor
+        A name or id that fixes the scale; give one more than there are dimensions. The first is put
+        at -1 and the second at +1, or write NAME=PLACE.
+    bridge
+        A legislator known not to have changed.
+    changer
+        A legislator known to have changed.
+    chains
+        Markov chains.
+    draws
+        Kept draws per chain. By default, sampling goes on until it has converged.
+    seed
+        The same seed gives the same results.
+    cores
+        Cores to use; by default all.
+    """
+
+    link: Literal["logit", "probit"] = "logit"
+    dims: int = 1
+    priors: Path | None = None
+    change_prior: Literal["independent", "increment"] | None = None
+    anchor: Names = ()
+    bridge: Names = ()
+    changer: Names = ()
+    chains: int = 4
+    draws: int | None = None
+    seed: int | None = None
+    cores: int | None = None
+
+    def model(self, votes: "Votes", **grouping: Any) -> "BridgeModel":
+        """The model that the flags describe."""
+        from idealpoint.model import BridgeModel
+
+        return BridgeModel(
+            votes,
+            **grouping,
+            link=self.link,
+            dims=self.dims,
+            priors=self.priors,
+            change_prior=self.change_prior,
+            anchors=self._anchors(),
+            bridges=self.bridge,
+            changers=self.changer,
+        )
+
+    def settings(self) -> "Settings":
+        """The sampling settings that the flags describe."""
+        from idealpoint.inference.sampling import Settings
+
+        return Settings(self.chains, self.draws, self.seed, self.cores)
+
+    def _anchors(self) -> tuple[str, ...] | dict[str, list[float]] | None:
+        if not any("=" in text for text in self.anchor):
+            return self.anchor or None
+        try:
+            pairs = [text.rsplit("=", 1) for text in self.anchor]
+            return {name: [float(number) for number in place.split(",")] for name, place in pairs}
+        except ValueError as error:
+            raise InputError(
+                "Give every --anchor a place or none, as in --anchor Daschle=-1 --anchor Lott=1. "
+                "With two dimensions a place is written -1,0."
+            ) from error

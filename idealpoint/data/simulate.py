@@ -1,0 +1,137 @@
+"""Simulated chambers, whose true positions and changers are known."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from idealpoint.data.groups import Groups
+from idealpoint.data.provenance import Provenance, Source
+from idealpoint.data.votes import NAY, YEA, Votes
+
+type Floats = NDArray[np.float64]
+
+_ABSENT = 0.02
+_UNIDEOLOGICAL = 0.15
+_IN_LATER_DIMENSION = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The parameters that votes are drawn from.
+
+    Attributes
+    ----------
+    ideal_point
+        Legislator by group by dimension.
+    discrimination
+        Motion by dimension.
+    """
+
+    ideal_point: Floats
+    intercept: Floats
+    discrimination: Floats
+
+    @property
+    def changed(self) -> NDArray[np.bool_]:
+        """Legislator by pair of adjacent groups: whether the position differs."""
+        return np.asarray((np.abs(np.diff(self.ideal_point, axis=1)) > 0).any(axis=-1))
+
+    def predictor(self, groups: Groups) -> Floats:
+        """Legislator by motion: the linear predictor of a yea."""
+        predictor = np.tile(self.intercept, (len(self.ideal_point), 1))
+        for group in range(len(groups)):
+            motions = groups.of_motion == group
+            predictor[:, motions] += self.ideal_point[:, group] @ self.discrimination[motions].T
+        return predictor
+
+
+@dataclass(frozen=True, eq=False)
+class SimulatedChamber:
+    """Votes, their groups and the truth behind them."""
+
+    votes: Votes
+    groups: Groups
+    truth: Truth
+
+
+def redraw_votes(
+    votes: Votes, groups: Groups, truth: Truth, link: str, rng: np.random.Generator
+) -> Votes:
+    """The same legislators, motions and absences, with each vote drawn anew from `truth`."""
+    shock = rng.standard_normal if link == "probit" else rng.logistic
+    yea = truth.predictor(groups) + shock(size=votes.matrix.shape) > 0
+    matrix = np.where(votes.matrix == 0, 0, np.where(yea, YEA, NAY)).astype(np.int8)
+    return replace(votes, matrix=matrix, provenance=Provenance((Source("simulated", "simulated"),)))
+
+
+def simulate_chamber(
+    legislators: int = 100,
+    motions: int = 600,
+    *,
+    periods: int = 2,
+    changers: int | None = None,
+    shift: tuple[float, float] = (0.5, 1.0),
+    dims: int = 1,
+    link: str = "logit",
+    seed: int | None = None,
+) -> SimulatedChamber:
+    """Simulate a two-party chamber in which some members jump once.
+
+    Parameters
+    ----------
+    periods
+        Equal runs of motions; each is one calendar year, from 2001.
+    changers
+        How many members jump, each at a boundary of their own; by default a tenth.
+    shift
+        The least and the greatest length of a jump, in standard deviations of the chamber.
+
+    Examples
+    --------
+    >>> chamber = simulate_chamber(legislators=20, motions=60, seed=1)
+    >>> int(chamber.truth.changed.sum())
+    2
+    """
+    rng = np.random.default_rng(seed)
+    on_the_right = np.arange(legislators) % 2 == 1
+    start = rng.standard_normal((legislators, dims))
+    start[:, 0] = 0.5 * start[:, 0] + np.where(on_the_right, 0.85, -0.85)
+    start = (start - start.mean(axis=0)) / start.std(axis=0)
+    ideal_point = np.repeat(start[:, None], periods, axis=1)
+    changers = legislators // 10 if changers is None else changers
+    for legislator in rng.choice(legislators, changers * (periods > 1), replace=False):
+        direction = rng.standard_normal(dims)
+        jump = rng.uniform(*shift) * direction / np.linalg.norm(direction)
+        ideal_point[legislator, rng.integers(1, periods) :] += jump
+
+    # About as sharp as a Senate's votes.
+    unit = 1.0 if link == "probit" else 1.7
+    matters = rng.random((motions, dims)) < [
+        1 - _UNIDEOLOGICAL,
+        *[_IN_LATER_DIMENSION] * (dims - 1),
+    ]
+    discrimination = matters * rng.normal(0, 1.8 * unit, (motions, dims))
+    truth = Truth(ideal_point, rng.normal(0.3 * unit, 1.1 * unit, motions), discrimination)
+
+    period = np.arange(motions) * periods // motions
+    groups = Groups(tuple(str(2001 + year) for year in range(periods)), period)
+    day = (np.arange(motions) * periods % motions) * 365 // motions
+    dates = pd.to_datetime(np.array(groups.labels)[period]) + pd.to_timedelta(day, unit="D")
+    numbers = [f"{number + 1:0{len(str(legislators))}}" for number in range(legislators)]
+    present = Votes(
+        (rng.random((legislators, motions)) > _ABSENT).astype(np.int8),
+        pd.DataFrame(
+            {
+                "name": [f"Member {number}" for number in numbers],
+                "party": np.where(on_the_right, "Republican", "Democrat"),
+            },
+            index=pd.Index([f"M{number}" for number in numbers], name="id"),
+        ),
+        pd.DataFrame(
+            {"date": dates, "rollnumber": np.arange(motions) + 1},
+            index=pd.Index([str(number + 1) for number in range(motions)], name="motion"),
+        ),
+    )
+    return SimulatedChamber(redraw_votes(present, groups, truth, link, rng), groups, truth)

@@ -1,0 +1,86 @@
+"""Restating a fit on the scale that chosen legislators define (section 2.1 of the paper)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import xarray as xr
+
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.kernel.passes import Floats
+from idealpoint.models.specification import Specification
+
+type AnchorChoice = Sequence[str] | Mapping[str, float | Sequence[float]]
+
+_LEAST_AGREEMENT = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Anchors:
+    """Legislators, by row, and the places at which they stand in the first group."""
+
+    rows: list[int]
+    places: Floats
+
+
+def find_anchors(specification: Specification, choice: AnchorChoice) -> Anchors:
+    """Look up one more legislator than there are dimensions, by name or id.
+
+    Without places, the first stands at -1 and the second at +1 on the first axis, and each further
+    one at +1 on the next axis.
+    """
+    dims, votes = specification.dims, specification.votes
+    names = [choice] if isinstance(choice, str) else list(choice)
+    rows = [votes.find(name) for name in names]
+    if len(rows) != dims + 1 or len(set(rows)) != dims + 1:
+        raise InputError(
+            f"A scale in {dims} dimension(s) needs {dims + 1} different anchors; got "
+            f"{', '.join(votes.labels[row] for row in rows) or 'none'}."
+        )
+    if absent := [row for row in rows if not specification.seats.occupied[row, 0]]:
+        raise InputError(
+            f"{votes.labels[absent[0]]} cast no vote in {specification.groups.labels[0]}, the "
+            "group in which anchors are fixed. Choose another anchor."
+        )
+    if not isinstance(choice, Mapping):
+        return Anchors(rows, np.vstack([-np.eye(dims)[:1], np.eye(dims)]))
+    places = [np.atleast_1d(np.asarray(place, float)) for place in choice.values()]
+    if any(place.shape != (dims,) or not np.isfinite(place).all() for place in places):
+        raise InputError(f"Each anchor's place needs {dims} number(s).")
+    if np.linalg.matrix_rank(np.diff(places, axis=0)) < dims:
+        raise InputError("The anchors' places must be apart, and not all on one line or plane.")
+    return Anchors(rows, np.array(places))
+
+
+def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
+    """Map each draw so that the anchors stand at their places. No probability changes."""
+    draws, labels = posterior.draws, posterior.specification.votes.labels
+    standing = draws["ideal_point"].values[:, :, anchors.rows, 0].astype(float)
+    gaps, wanted = standing[:, :, 1:] - standing[:, :, :1], anchors.places[1:] - anchors.places[0]
+    if abs(np.sign(np.linalg.det(gaps)).mean()) < 2 * _LEAST_AGREEMENT - 1:
+        raise InputError(
+            f"{' and '.join(labels[row] for row in anchors.rows)} stand too close to define a "
+            "scale: their order differs between draws. Choose anchors who are far apart."
+        )
+    matrix = np.linalg.solve(gaps, wanted)  # maps row vectors
+    shift = anchors.places[0] - (standing[:, :, :1] @ matrix)[:, :, 0]
+    points = np.einsum("cdigk,cdkl->cdigl", draws["ideal_point"].values, matrix.astype(np.float32))
+    slopes = draws["discrimination"].values @ np.linalg.inv(matrix).mT.astype(np.float32)
+    shift = shift.astype(np.float32)
+    moved = {
+        "ideal_point": points + shift[:, :, None, None],
+        "discrimination": slopes,
+        "intercept": draws["intercept"].values - (slopes @ shift[..., None])[..., 0],
+    }
+    fixed = (
+        f"{labels[row]} at {', '.join(f'{value + 0:g}' for value in place)}"
+        for row, place in zip(anchors.rows, anchors.places, strict=True)
+    )
+    groups = posterior.specification.groups
+    when = f" in {groups.labels[0]}" if len(groups) > 1 else ""
+    tree = posterior.idata.to_dict()
+    tree["/posterior"] = draws.assign(
+        {name: draws[name].copy(data=values) for name, values in moved.items()}
+    ).assign_attrs(scale=f"The scale is fixed by {' and '.join(fixed)}{when}.")
+    return replace(posterior, idata=xr.DataTree.from_dict(tree))

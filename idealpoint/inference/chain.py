@@ -1,0 +1,120 @@
+"""One Markov chain: its arrays, its tuning and its random state."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from idealpoint.inference.moves.state import (
+    Affine,
+    Calls,
+    Frame,
+    Metric,
+    Point,
+    State,
+    Tuning,
+    Workspace,
+)
+from idealpoint.inference.moves.sweep import Draws, adopt_proposal, run
+from idealpoint.inference.target import Target
+from idealpoint.models.kernel.tiles import aligned_rows, make_buffers
+
+
+class Chain:
+    """A chain on `target`. Set `state.proposal` and `adopt` it, give it a `tuning`, then `record`."""
+
+    tuning: Tuning
+
+    def __init__(self, target: Target, rng: Generator) -> None:
+        self.target, self.rng = target, rng
+        self.state = _allocate(target)
+
+    def adopt(self) -> float:
+        """Make `state.proposal` the current point, and return its log density."""
+        return adopt_proposal(self.state)
+
+    def set_hypers(self, point: Mapping[str, NDArray[Any]]) -> None:
+        """Copy the hyperparameters of a PyMC point into the proposal."""
+        for name, where in self.target.coordinates.slices.items():
+            self.state.proposal.values.hypers[where] = np.ravel(point[name])
+
+    def record(self, draws: Draws, *, thin: int = 1, gain: float = 0.0) -> Draws:
+        """Fill `draws`, making `thin` sweeps for each. A `gain` above 0 adapts the step sizes."""
+        run(self.state, self.tuning, self.rng, draws, thin, gain)
+        return draws
+
+
+def empty_draws(target: Target, *count: int) -> Draws:
+    """Room for recorded states."""
+    return Draws(
+        motions=np.empty((*count, target.dims + 1, target.motions), np.float32),
+        positions=np.empty((*count, target.dims, target.seats), np.float32),
+        hypers=np.empty((*count, target.hypers)),
+        relevant=np.empty((*count, target.dims, target.motions), np.int8),
+        leader=np.empty((*count, target.seats), np.int32),
+        log_likelihood=np.empty(count),
+        acceptance=np.empty(count),
+        diverging=np.empty(count, bool),
+    )
+
+
+def _point(target: Target) -> Point:
+    ends = np.cumsum([target.size, target.seats, target.motions, target.seats, 2])
+    numbers = np.zeros(ends[-1])
+    values, seat_prior, motion_prior, seat_fit, totals = np.split(numbers, ends[:-1])
+    return Point(
+        numbers=numbers,
+        values=target.vector(values),
+        seat_prior=seat_prior,
+        motion_prior=motion_prior,
+        seat_fit=seat_fit,
+        totals=totals,
+        relevant=np.ones((target.dims, target.motions), np.int8),
+        leader=np.arange(target.seats),
+    )
+
+
+def _workspace(target: Target) -> Workspace:
+    legislators, tiles = len(target.layout.career_start) - 1, len(target.tiles.tile_start) - 1
+    return Workspace(
+        force=target.vector(),
+        white=target.vector(),
+        momentum=np.zeros(target.size),
+        narrow=np.zeros(target.size, np.float32),
+        seat_target=np.zeros((target.dims, target.seats)),
+        sides=np.zeros((2, target.seats), np.int8),
+        log_ratio=np.zeros(max(legislators, target.motions)),
+        jumps_tried=np.zeros(legislators, np.int64),
+        jumps_made=np.zeros(legislators, np.int64),
+        tile_chosen=np.zeros(tiles, bool),
+        tile_fit=aligned_rows(tiles),
+        statistics=np.zeros(2),
+    )
+
+
+def _allocate(target: Target) -> State:
+    dims, tiles = target.dims, target.tiles
+    current, proposal, work = _point(target), _point(target), _workspace(target)
+    frame = Frame(np.zeros(dims), np.eye(dims), np.eye(dims))
+    affine = Affine(np.eye(dims), np.eye(dims), np.zeros(dims), np.ones(1), np.zeros(1))
+    at = [*proposal.values[1:], proposal.relevant, proposal.leader]
+    terms = [proposal.seat_prior, proposal.motion_prior, proposal.totals[:1]]
+    calls = Calls(
+        density=target.density.bind(at, terms),
+        force=target.force.bind(at, work.force[1:]),
+        frame=target.frame.bind([current.values.hypers], frame),
+        transport=target.transport.bind(
+            [current.values.hypers, *affine[:4]], [proposal.values.hypers, affine.log_jacobian]
+        ),
+    )
+    metric = Metric(
+        np.zeros((dims + 1, dims + 1, target.motions)),
+        np.zeros((dims + 1, target.motions)),
+        *(np.zeros((dims, target.seats)) for _ in range(3)),
+    )
+    buffers = make_buffers(tiles, dims)
+    return State(
+        current, proposal, tiles, buffers, target.layout, calls, frame, affine, metric, work
+    )

@@ -1,0 +1,123 @@
+"""What "converged" means, judged with ArviZ."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from arviz_stats.base import array_stats
+from numpy.typing import NDArray
+
+MAX_R_HAT, MAX_LOOSE_R_HAT, MIN_ESS, MAX_MCSE = 1.01, 1.05, 400, 0.015
+MIN_DRAWS = 10
+_BLOCK = 256  # quantities at a time, which bounds memory
+_AXES = {"chain_axis": 0, "draw_axis": 1}
+
+
+class Kind(StrEnum):
+    """The kinds of quantity, each with its own standard."""
+
+    CHAMBER = "hyperparameters and counts"
+    PROBABILITY = "probabilities of change"
+    IDEAL_POINT = "ideal points"
+    MOTION = "motions"
+
+
+@dataclass(frozen=True)
+class Quantities:
+    """Draws of shape (chain, draw, quantity), with a label for each quantity."""
+
+    kind: Kind
+    variable: str
+    labels: Sequence[str]
+    draws: NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Convergence:
+    """The diagnostics of a fit.
+
+    Attributes
+    ----------
+    table
+        One row per quantity: `kind`, `variable`, `label`, `r_hat`, `ess_bulk`, `ess_tail`, `mcse`
+        and `passes`. A statistic is NaN where it is not asked for, or the quantity is constant.
+    """
+
+    table: pd.DataFrame
+
+    @property
+    def converged(self) -> bool:
+        """Whether every quantity meets its standard."""
+        return bool(self.table["passes"].all())
+
+    def problems(self) -> list[str]:
+        """What falls short, in words."""
+        failing, problems = self.table[~self.table["passes"]], []
+        for kind, rows in failing.groupby("kind", sort=False):
+            worst = rows.loc[rows["r_hat"].fillna(0).idxmax()]
+            figures = [f"R-hat up to {rows['r_hat'].max():.3f}"]
+            if kind == Kind.PROBABILITY:
+                figures.append(f"Monte Carlo error up to {rows['mcse'].max():.3f}")
+            elif kind != Kind.MOTION:
+                figures.append(f"ESS down to {rows[['ess_bulk', 'ess_tail']].min(axis=None):.0f}")
+            name = f"{worst['variable']} {worst['label']}".strip()
+            problems.append(f"{len(rows)} of the {kind}, such as {name}: {', '.join(figures)}.")
+        counts = self.table[self.table["variable"] == "n_relevant"]
+        if len(counts) > 1 and counts["r_hat"].max() > 1.1:
+            problems.append(
+                "The chains settled on different axes: they disagree on how many motions each "
+                "dimension matters for. Distances between legislators may still agree."
+            )
+        return problems
+
+    def __repr__(self) -> str:
+        if not self.converged:
+            return " ".join(["Not converged.", *self.problems()])
+        strict = self.table[self.table["kind"].isin([Kind.CHAMBER, Kind.IDEAL_POINT])]
+        least = strict[["ess_bulk", "ess_tail"]].min(axis=None)
+        return f"Converged: R-hat at most {strict['r_hat'].max():.3f}, ESS at least {least:.0f}."
+
+
+def diagnose(quantities: Iterable[Quantities], *, stop_early: bool) -> Convergence | None:
+    """Judge all the quantities; with `stop_early`, return None at the first that fails."""
+    tables = []
+    for table in _tables(quantities):
+        if stop_early and not table["passes"].all():
+            return None
+        tables.append(table)
+    return Convergence(pd.concat(tables, ignore_index=True))
+
+
+def _tables(quantities: Iterable[Quantities]) -> Iterator[pd.DataFrame]:
+    for each in quantities:
+        for start in range(0, len(each.labels), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            names = {"kind": str(each.kind), "variable": each.variable, "label": each.labels[block]}
+            yield pd.DataFrame(names | _statistics(each.kind, each.draws[..., block]))
+
+
+def _statistics(kind: Kind, draws: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    if len(draws) == 1:  # a lone chain is compared with itself
+        draws = draws[0, : draws.shape[1] // 2 * 2].reshape(2, -1, draws.shape[-1])
+    varies = (draws != draws[:1, :1]).any(axis=(0, 1))
+    r_hat, bulk, tail, mcse = np.full((4, len(varies)), np.nan)
+    if varies.any():
+        # ArviZ takes one quantity at a time, so each should be contiguous.
+        values = np.moveaxis(np.moveaxis(draws, -1, 0)[varies].astype(float, order="C"), 0, -1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            method = "split" if kind == Kind.PROBABILITY else "rank"
+            r_hat[varies] = array_stats.rhat(values, method=method, **_AXES)
+            if kind == Kind.PROBABILITY:
+                mcse[varies] = array_stats.mcse(values, method="mean", **_AXES)
+            elif kind != Kind.MOTION:
+                bulk[varies] = array_stats.ess(values, method="bulk", **_AXES)
+                tail[varies] = array_stats.ess(values, method="tail", prob=(0.05, 0.95), **_AXES)
+        # Chains that are each constant, at different values, have no variance to compare with.
+        r_hat[varies & (draws == draws[:, :1]).all(axis=(0, 1))] = np.inf
+    limit = MAX_R_HAT if kind in (Kind.CHAMBER, Kind.IDEAL_POINT) else MAX_LOOSE_R_HAT
+    fails = (r_hat >= limit) | (bulk < MIN_ESS) | (tail < MIN_ESS) | (mcse >= MAX_MCSE)
+    fails |= ~np.isfinite(draws).all(axis=(0, 1))
+    return {"r_hat": r_hat, "ess_bulk": bulk, "ess_tail": tail, "mcse": mcse, "passes": ~fails}

@@ -1,0 +1,141 @@
+"""The posterior's curvature in the frame, averaged over states that warm-up visits."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import bsr_array
+
+from idealpoint.inference.chain import Chain
+from idealpoint.inference.moves.state import Vector
+from idealpoint.inference.moves.sweep import call_native
+from idealpoint.models.kernel.lanes import WIDTH
+from idealpoint.models.kernel.passes import Floats, value_and_gradient, vote_curvature
+
+_HYPER_STEP = 1e-4
+
+
+class Curvature:
+    """Running averages, read by name.
+
+    - ``motion``: motion by term by term, the votes' and the prior's.
+    - ``motion_mean``, ``motion_force``: motion by term.
+    - ``seat``, ``seat_mean``: dimension by seat, the votes' alone.
+    - ``prior``: of a position and of an increment, by dimension.
+    - ``hyper``: each hyperparameter's own; ``hyper_motion``: hyperparameter by motion by term.
+    - ``cross``: term by dimension by row of votes by lane, only if asked for.
+    """
+
+    def __init__(self, chain: Chain, *, cross: bool = False) -> None:
+        self._chain, self._cross = chain, cross
+        self._moved = np.flatnonzero(chain.target.hyper_mask(frame=False))
+        self._sums: dict[str, Any] = defaultdict(float)
+        self._count = 0
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return np.asarray(self._sums[name] / self._count)
+
+    def observe(self) -> None:
+        """Add the chain's current state."""
+        frame = self._chain.state.frame
+        # From a motion's intercept and discriminations to those in the frame.
+        to_frame = np.block([[1.0, frame.centre], [np.zeros((len(frame.centre), 1)), frame.axes.T]])
+        from_frame = np.linalg.inv(to_frame)
+        terms = self._of_votes(to_frame) | self._of_hypers(from_frame)
+        of_motions, terms["prior"] = self._of_priors()
+        terms["motion"] += from_frame.T @ np.diag(of_motions) @ from_frame
+        terms["motion_force"] = self._motion_force().T @ from_frame
+        for name, value in terms.items():
+            self._sums[name] += value
+        self._count += 1
+
+    def _of_votes(self, to_frame: Floats) -> dict[str, NDArray[Any]]:
+        state = self._chain.state
+        tiles, values, frame = state.tiles, state.current.values, state.frame
+        weights = np.empty(tiles.votes.shape, np.float32)
+        vote_curvature(tiles, state.buffers, (values.motions, values.positions), weights)
+        places, seats = (len(tiles.tile_start) - 1) * WIDTH, values.positions.shape[1]
+        matrix = bsr_array((weights[..., None], tiles.row_seat, tiles.tile_start), (places, seats))
+
+        positions = frame.inverse @ (values.positions - frame.centre[:, None])
+        design = np.vstack([np.ones(seats), positions]).astype(np.float32)
+        motions = to_frame @ values.motions
+        slopes = np.zeros((len(positions), places), np.float32)
+        slopes[:, tiles.place] = motions[1:]
+        products = (design[:, None] * design).reshape(-1, seats)
+        pulls = weights * slopes.reshape(len(slopes), -1, WIDTH)[:, tiles.row_tile]
+        by_row = np.einsum(
+            "krl,krl->kr", pulls, slopes.reshape(len(slopes), -1, WIDTH)[:, tiles.row_tile]
+        )
+        terms = {
+            "motion": (matrix @ products.T)[tiles.place].reshape(-1, *to_frame.shape).astype(float),
+            "motion_mean": motions.T,
+            "seat": np.array([np.bincount(tiles.row_seat, sums, seats) for sums in by_row]),
+            "seat_mean": positions,
+        }
+        if self._cross:
+            terms["cross"] = design[:, None, tiles.row_seat, None] * pulls
+        return terms
+
+    def _prior_force(
+        self, displacement: Floats | float = 0.0, *, all_active: bool = False
+    ) -> Vector:
+        state = self._chain.state
+        current, proposal = state.current, state.proposal
+        proposal.values.flat[:] = current.values.flat + displacement
+        proposal.relevant[:] = 1 if all_active else current.relevant
+        proposal.leader[:] = np.arange(len(current.leader)) if all_active else current.leader
+        call_native(state.calls.force)
+        force = state.work.force.flat
+        return self._chain.target.vector(np.where(np.isfinite(force), force, 0))
+
+    def _motion_force(self) -> Floats:
+        state, force = self._chain.state, self._prior_force()
+        at = state.current.values
+        value_and_gradient(state.tiles, state.buffers, at[1:3], force[1:3])
+        return force.motions
+
+    def _secant(self, direction: Vector, count: int, spread: float) -> float:
+        """The prior's mean precision along a direction, over steps of half the values' spread."""
+        step = direction.flat * spread / 2
+        fall = self._prior_force(-step, all_active=True).flat
+        fall -= self._prior_force(step, all_active=True).flat
+        # A flat or heavy-tailed prior has little curvature, yet confines the values.
+        return max(float(fall @ direction.flat) / (spread * count), 0.1 / spread**2)
+
+    def _of_priors(self) -> tuple[Floats, Floats]:
+        target, state = self._chain.target, self._chain.state
+        values, seats = state.current.values, target.specification.seats
+        of_motions, of_seats = np.zeros(target.dims + 1), np.zeros((2, target.dims))
+        slabs = values.motions[1:][state.current.relevant == 1]
+        for term, sample in enumerate([values.motions[0], *[slabs] * target.dims]):
+            direction = target.vector()
+            direction.motions[term] = 1
+            of_motions[term] = self._secant(direction, target.motions, _spread(sample))
+        increments = target.layout.increments
+        drawn = len(seats.start) - 1 if increments else len(seats)
+        for axis, spread in enumerate(map(_spread, state.frame.inverse @ values.positions)):
+            direction = target.vector()
+            direction.positions[:] = state.frame.axes[:, [axis]]
+            of_seats[0, axis] = self._secant(direction, drawn, spread)
+            if increments:
+                direction.positions[:] *= seats.rank
+                of_seats[1, axis] = self._secant(direction, len(seats.later), spread / 2)
+        return of_motions, of_seats
+
+    def _of_hypers(self, from_frame: Floats) -> dict[str, Floats]:
+        target, force = self._chain.target, self._prior_force()
+        own = np.zeros(target.hypers)
+        with_motions = np.zeros((target.hypers, target.motions, target.dims + 1))
+        for index in self._moved:
+            nudge = target.vector()
+            nudge.hypers[index] = _HYPER_STEP
+            fall = target.vector((force.flat - self._prior_force(nudge.flat).flat) / _HYPER_STEP)
+            own[index], with_motions[index] = fall.hypers[index], fall.motions.T @ from_frame
+        # The force's square has the same mean, and sees the kinks that a second derivative misses.
+        return {"hyper": np.maximum(own, force.hypers**2 / 8), "hyper_motion": with_motions}
+
+
+def _spread(values: Floats) -> float:
+    return float(values.std()) + 1e-3 if len(values) > 2 else 1.0

@@ -1,0 +1,123 @@
+"""From draws on an arbitrary scale to draws on one stated scale.
+
+Each draw gets one affine map for all groups, and the motions get its inverse. So identification
+changes no vote's probability, and no probability of change.
+"""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from idealpoint.inference.rough import republicans
+from idealpoint.inference.target import Target
+from idealpoint.models.kernel.passes import Floats
+
+type Samples = NDArray[np.float32]
+
+_REFINEMENTS = 3
+
+
+@dataclass(frozen=True)
+class Identification:
+    """For each chain and draw, the map ``matrix @ (position - centre)`` and the axes' labels.
+
+    Attributes
+    ----------
+    order, signs
+        For each reported dimension, the sampler's dimension and its direction. The spikes leave
+        the posterior symmetric under these alone, so indicators and hyperparameters get no more.
+    """
+
+    centre: Floats
+    matrix: Floats
+    order: NDArray[np.int64]
+    signs: Floats
+
+    def positions(self, raw: Samples) -> Samples:
+        """Map draws of shape (chain, draw, dim, seat)."""
+        centred = raw - self.centre[..., None].astype(np.float32)
+        return _times(self.matrix, centred)
+
+    def motions(self, raw: Samples) -> tuple[Samples, Samples]:
+        """Map draws of shape (chain, draw, term, motion) to intercepts and discriminations."""
+        slopes = raw[:, :, 1:]
+        intercepts = _times(self.centre[:, :, None], slopes)[:, :, 0]
+        intercepts += raw[:, :, 0]
+        return intercepts, _times(np.linalg.inv(self.matrix).mT, slopes)
+
+    def relabel[T: np.generic](self, raw: NDArray[T], axis: int, *, signed: bool) -> NDArray[T]:
+        """Put one axis of draws, which runs over dimensions, into the reported order."""
+        shape = [*raw.shape[:2], *[1] * (raw.ndim - 2)]
+        shape[axis] = -1
+        if raw.shape[axis] > 1:
+            raw = np.take_along_axis(raw, self.order.reshape(shape), axis)
+        return raw * self.signs.reshape(shape).astype(raw.dtype) if signed else raw
+
+
+def _times(matrix: Floats, rows: Samples) -> Samples:
+    """A product in which equal columns give exactly equal results, as bridges must."""
+    return np.asarray(np.einsum("cdkl,cdls->cdks", matrix.astype(np.float32), rows))
+
+
+def identify(target: Target, positions: Samples, motions: Samples) -> Identification:
+    """Standardise each draw over the seats, and turn it to agree with the others."""
+    centre = positions.mean(axis=-1, dtype=float)
+    centred = positions - centre[..., None].astype(np.float32)
+    covariance = (centred @ centred.mT).astype(float) / target.seats
+    spread = np.sqrt(np.diagonal(covariance, axis1=-2, axis2=-1))
+    centred /= spread[..., None]
+
+    template = centred[0, -1]
+    for _ in range(_REFINEMENTS):
+        order, signs, labelling = _match_axes(centred @ template.T)
+        template = _mean(labelling, centred)
+    strength = np.einsum("cdkj,cdkj->cdk", motions[:, :, 1:], motions[:, :, 1:]) * spread**2
+    ranking = np.argsort(-np.take_along_axis(strength, order, -1).mean(axis=(0, 1)))
+    order, signs, labelling = order[..., ranking], signs[..., ranking], labelling[:, :, ranking]
+
+    # Whitening by a triangular matrix keeps the first axis where the spikes put it.
+    correlation = covariance / spread[..., None] / spread[..., None, :]
+    matrix = np.linalg.solve(np.linalg.cholesky(labelling @ correlation @ labelling.mT), labelling)
+    for _ in range(_REFINEMENTS if target.dims > 1 else 0):
+        left, _, right = np.linalg.svd((matrix @ (centred @ _mean(matrix, centred).T)).mT)
+        matrix = left @ right @ matrix
+    direction = _directions(target, _mean(matrix, centred))
+    matrix = direction[:, None] * matrix / spread[..., None, :]
+    return Identification(centre, matrix, order, signs * direction)
+
+
+def _mean(matrix: Floats, draws: Samples) -> Samples:
+    """The mean over chains and draws of ``matrix @ draw``."""
+    weights = matrix.astype(np.float32) / (draws.shape[0] * draws.shape[1])
+    return np.asarray(np.tensordot(weights, draws, axes=([0, 1, 3], [0, 1, 2])))
+
+
+def _match_axes(agreement: Samples) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """The order and signs of each draw's axes that agree best with a template, and as a matrix."""
+    dims = np.arange(agreement.shape[-1])
+    orders = np.array(list(permutations(dims)))
+    order = orders[np.abs(agreement[:, :, orders, dims]).sum(axis=-1).argmax(axis=-1)]
+    signs = np.where(np.take_along_axis(agreement, order[:, :, None], 2)[:, :, 0] < 0, -1.0, 1.0)
+    return order, signs, signs[..., None] * np.eye(len(dims))[order]
+
+
+def _directions(target: Target, mean: Samples) -> Floats:
+    """Each dimension's sign: Republicans to the right, and otherwise as in the rough scaling."""
+    legislator = target.specification.seats.legislator
+    agreement = mean @ target.rough[legislator]
+    evidence = agreement[np.arange(target.dims), np.abs(agreement).argmax(axis=1)]
+    if (on_the_right := republicans(target.specification.votes)[legislator]).any():
+        evidence[0] = mean[0, on_the_right].sum()
+    return np.where(evidence < 0, -1.0, 1.0)
+
+
+def describe_scale(target: Target) -> str:
+    """The default scale in words."""
+    votes = target.specification.votes
+    right = f"{votes.labels[target.rough[:, 0].argmax()]}, whose record is the most extreme, is"
+    return (
+        "In each draw the ideal points have mean 0 and standard deviation 1. "
+        f"{'Republicans are' if republicans(votes).any() else right} on the right."
+    )

@@ -1,0 +1,189 @@
+"""Reversible jumps between being a bridge and having changed, for many legislators at once.
+
+A jump keeps the weighted centre of the seats concerned. If they end on two sides, it draws the gap
+between the sides from a normal fitted to their votes. From (centre, gap) to the two positions the
+Jacobian is 1, so only the gaps' densities enter the ratio.
+"""
+
+import numpy as np
+from numpy.random import Generator
+
+from idealpoint.inference.moves.calls import accepts, copy_point, fill, settle, update_prior
+from idealpoint.inference.moves.regrouping import (
+    AFTER,
+    BEFORE,
+    NO_PROPOSAL,
+    OUTSIDE,
+    Career,
+    log_labellings,
+    regroup_kinds,
+    regroup_periods,
+)
+from idealpoint.inference.moves.state import VOTES, State, Tuning
+from idealpoint.models.kernel.jit import inlined, kernel
+from idealpoint.models.kernel.passes import (
+    add_gradient,
+    seat_log_likelihood,
+    set_motions,
+    set_positions,
+)
+
+_LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
+_WIDENING = 1.1  # a proposal should err on the wide side
+
+
+@kernel
+def aim(state: State, tuning: Tuning) -> None:
+    """Find, by one Newton step from its tuned centre, where each seat's votes alone would put it.
+
+    This reads the motions and the frame but no position, so it holds for all the jumps that follow.
+    """
+    frame, at, force = state.frame, state.work.white.positions, state.work.force
+    dims, seats = at.shape
+    for dim in range(dims):
+        for seat in range(seats):
+            at[dim, seat] = frame.centre[dim]
+            for axis in range(dim + 1):
+                at[dim, seat] += frame.axes[dim, axis] * tuning.seat_centre[axis, seat]
+    set_motions(state.tiles, state.buffers, state.current.values.motions)
+    set_positions(state.buffers, at)
+    fill(force.flat, 0.0)
+    add_gradient(state.tiles, state.buffers, force.motions, force.positions)
+    for axis in range(dims):
+        for seat in range(seats):
+            pull = 0.0
+            for dim in range(axis, dims):
+                pull += frame.axes[dim, axis] * force.positions[dim, seat]
+            step = pull / tuning.seat_precision[axis, seat]
+            state.work.seat_target[axis, seat] = tuning.seat_centre[axis, seat] + step
+
+
+@inlined
+def _gap(
+    state: State, tuning: Tuning, career: Career, when: int, axis: int
+) -> tuple[float, float, float]:
+    """Side 1's weight in the centre (0 if it is empty), and the mean and spread of the gap."""
+    weight0 = weight1 = pull0 = pull1 = 0.0
+    for seat in range(career[0], career[1]):
+        side, weight = state.work.sides[when, seat], tuning.seat_precision[axis, seat]
+        if side == 0:
+            weight0, pull0 = weight0 + weight, pull0 + weight * state.work.seat_target[axis, seat]
+        elif side == 1:
+            weight1, pull1 = weight1 + weight, pull1 + weight * state.work.seat_target[axis, seat]
+    if weight1 == 0:
+        return 0.0, 0.0, 1.0
+    on_sides, on_gap = tuning.prior_precision[0, axis], 0.0
+    if state.layout.increments:
+        on_sides, on_gap = 0.0, tuning.prior_precision[1, axis]
+    weight0, weight1 = weight0 + on_sides, weight1 + on_sides
+    precision = weight0 * weight1 / (weight0 + weight1)
+    mean = (pull1 / weight1 - pull0 / weight0) * precision / (precision + on_gap)
+    return weight1 / (weight0 + weight1), mean, _WIDENING / np.sqrt(precision + on_gap)
+
+
+@inlined
+def _first_on(state: State, career: Career, when: int, side: int) -> int:
+    """The earliest seat on a side, or -1."""
+    for seat in range(career[0], career[1]):
+        if state.work.sides[when, seat] == side:
+            return seat
+    return -1
+
+
+@inlined
+def _place(state: State, tuning: Tuning, career: Career, rng: Generator) -> float:
+    """Write the regrouped seats into the proposal. Return the log ratio of the gaps' densities."""
+    frame, sides, proposal = state.frame, state.work.sides, state.proposal
+    old, new = state.current.values.positions, proposal.values.positions
+    old0, old1 = _first_on(state, career, BEFORE, 0), _first_on(state, career, BEFORE, 1)
+    leaders = _first_on(state, career, AFTER, 0), _first_on(state, career, AFTER, 1)
+    for leader in leaders:
+        for dim in range(len(new) if leader >= 0 else 0):
+            new[dim, leader] = old[dim, old0]
+    log_ratio = 0.0
+    for axis in range(len(new)):
+        to_centre = gap = 0.0
+        unit = frame.axes[axis, axis]
+        weight, mean, spread = _gap(state, tuning, career, BEFORE, axis)
+        if old1 >= 0:
+            for dim in range(axis + 1):
+                gap += frame.inverse[axis, dim] * (old[dim, old1] - old[dim, old0])
+            to_centre = weight * gap
+            log_ratio -= ((gap - mean) / spread) ** 2 / 2 + np.log(spread * unit) + _LOG_ROOT_TWO_PI
+        weight, mean, spread = _gap(state, tuning, career, AFTER, axis)
+        if leaders[1] >= 0:
+            noise = rng.standard_normal()
+            gap = mean + spread * noise
+            log_ratio += noise**2 / 2 + np.log(spread * unit) + _LOG_ROOT_TWO_PI
+        for side in range(2):
+            for dim in range(axis, len(new) if leaders[side] >= 0 else 0):
+                step = to_centre + (side - weight) * gap
+                new[dim, leaders[side]] += frame.axes[dim, axis] * step
+    for seat in range(career[0], career[1]):
+        if sides[AFTER, seat] != OUTSIDE:
+            proposal.leader[seat] = leaders[sides[AFTER, seat]]
+            for dim in range(len(new)):
+                new[dim, seat] = new[dim, proposal.leader[seat]]
+    return log_ratio
+
+
+@inlined
+def _propose(state: State, tuning: Tuning, career: Career, rng: Generator) -> float:
+    leader, sides, partitions = state.current.leader, state.work.sides, state.layout.partitions
+    if partitions:
+        log_ratio = regroup_kinds(leader, sides, career, rng)
+    else:
+        log_ratio = regroup_periods(leader, sides, career, rng)
+    if log_ratio == NO_PROPOSAL:
+        return NO_PROPOSAL
+    log_ratio += _place(state, tuning, career, rng)
+    if partitions:
+        log_ratio += log_labellings(state.proposal.leader, career) - log_labellings(leader, career)
+    return log_ratio
+
+
+@inlined
+def _decide(state: State, career: Career, log_ratio: float, rng: Generator) -> bool:
+    """Accept one legislator's proposal on their own terms, or take it back."""
+    current, proposal, gain = state.current, state.proposal, 0.0
+    for seat in range(career[0], career[1]):
+        log_ratio += proposal.seat_prior[seat] - current.seat_prior[seat]
+        if state.work.sides[AFTER, seat] != OUTSIDE:
+            proposal.seat_fit[seat] = seat_log_likelihood(state.tiles, state.buffers, seat)
+            gain += proposal.seat_fit[seat] - current.seat_fit[seat]
+    if accepts(rng, log_ratio + gain):
+        proposal.totals[VOTES] += gain
+        return True
+    for seat in range(career[0], career[1]):
+        proposal.leader[seat], proposal.seat_fit[seat] = (
+            current.leader[seat],
+            current.seat_fit[seat],
+        )
+        for dim in range(len(current.values.positions)):
+            proposal.values.positions[dim, seat] = current.values.positions[dim, seat]
+    return False
+
+
+@kernel
+def jump_bridges(state: State, tuning: Tuning, rng: Generator) -> None:
+    """Give legislators one proposal each. `aim` must have run since the motions last moved."""
+    start, log_ratio = state.layout.career_start, state.work.log_ratio
+    copy_point(state.current, state.proposal)
+    for legislator in range(len(start) - 1):
+        career = start[legislator], start[legislator + 1]
+        log_ratio[legislator] = NO_PROPOSAL
+        if career[1] - career[0] > 1 and rng.random() < tuning.legislator_attention[legislator]:
+            log_ratio[legislator] = _propose(state, tuning, career, rng)
+
+    update_prior(state.calls, state.proposal)
+    set_positions(state.buffers, state.proposal.values.positions)
+    any_accepted = False
+    for legislator in range(len(start) - 1):
+        if log_ratio[legislator] != NO_PROPOSAL:
+            career = start[legislator], start[legislator + 1]
+            accepted = _decide(state, career, log_ratio[legislator], rng)
+            state.work.jumps_tried[legislator] += 1
+            state.work.jumps_made[legislator] += accepted
+            any_accepted |= accepted
+    if any_accepted:
+        settle(state.calls, state.current, state.proposal, rng)

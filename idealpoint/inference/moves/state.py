@@ -1,0 +1,137 @@
+"""The named arrays that the moves work in. Python allocates them, and the moves never do."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from idealpoint.models.kernel.passes import Floats
+from idealpoint.models.kernel.tiles import Buffers, Integers, Rows, Tiles
+
+# Places in `Point.totals` and in `Workspace.statistics`.
+REST, VOTES = 0, 1
+ACCEPTANCE, DIVERGING = 0, 1
+
+
+class Vector(NamedTuple):
+    """One number per continuous coordinate, and three views of it."""
+
+    flat: Floats
+    motions: Floats  # the intercepts, then each dimension's discriminations
+    positions: Floats  # dimension by seat
+    hypers: Floats
+
+
+class Point(NamedTuple):
+    """A state of the chain, with the terms of its log density."""
+
+    numbers: Floats  # all the float64 arrays below are views of this one
+    values: Vector
+    seat_prior: Floats
+    motion_prior: Floats
+    seat_fit: Floats  # each seat's log-likelihood: up to date only from the trajectory on
+    totals: Floats  # the log density of all other terms, and the log-likelihood
+    relevant: NDArray[np.int8]  # dimension by motion
+    leader: Integers  # the earliest seat with which each seat shares its position
+
+
+class Frame(NamedTuple):
+    """Tuning is held in coordinates `x` with ``position = centre + axes @ x``.
+
+    The frame follows the ideal points' hyperparameters, so tuning stays good while the unidentified
+    scale wanders. A move that relies on the frame holds those hyperparameters still.
+    """
+
+    centre: Floats
+    axes: Floats
+    inverse: Floats
+
+
+class Affine(NamedTuple):
+    """A proposed map of the scale, ``matrix @ position + shift``."""
+
+    matrix: Floats
+    inverse: Floats
+    shift: Floats
+    whole: Floats  # 1 to move everything, 0 to move only the frame's hyperparameters
+    log_jacobian: Floats  # of the hyperparameters' part
+
+
+class Calls(NamedTuple):
+    """Tables for the functions compiled from the declared model."""
+
+    density: Integers  # from the proposal to its terms
+    force: Integers  # from the proposal to the gradient of its prior
+    frame: Integers  # from the current point to the frame
+    transport: Integers  # from the current point and the affine map to the proposal's hypers
+
+
+class Layout(NamedTuple):
+    """What is fixed about a model."""
+
+    career_start: Integers  # each legislator's first seat, then the number of seats
+    increments: bool
+    partitions: bool
+    lower: Floats  # walls that a trajectory bounces off; empty if there are none
+    upper: Floats
+    affine_moves: Integers  # one row each: kind, dimension, other dimension
+
+
+class Tuning(NamedTuple):
+    """What warm-up learns, in the frame. It shapes proposals and never enters the target."""
+
+    motion_root: Floats  # term by term by motion: upper Cholesky factors of the curvature
+    motion_centre: Floats  # term by motion: the root times the typical value under the slab
+    tile_attention: Floats  # dimension by tile: how often to try its spikes
+    seat_precision: Floats  # dimension by seat: the likelihood's curvature
+    seat_centre: Floats
+    prior_precision: Floats  # of a position, then of an increment, by dimension
+    legislator_attention: Floats  # how often to try each legislator's bridges
+    hyper_scale: Floats  # 0 for those that a trajectory leaves alone
+    directions: Rows  # slow collective directions, in whitened coordinates
+    extra_momentum: Floats  # scratch, one per direction
+    steps: Floats  # the trajectory's step size, then each affine move's
+    duration: float
+    bridge_rounds: int
+
+
+class Metric(NamedTuple):
+    """The tuned curvature, carried to the current frame and indicators."""
+
+    root: Floats
+    inverse_diagonal: Floats  # 0 for a discrimination in the spike
+    seat_root: Floats
+    block_scale: Floats  # dimension by seat: one value for all the seats that share a position
+    block_sums: Floats
+
+
+class Workspace(NamedTuple):
+    """Scratch arrays."""
+
+    force: Vector
+    white: Vector
+    momentum: Floats
+    narrow: NDArray[np.float32]
+    seat_target: Floats  # dimension by seat: where the seat's votes alone would put it
+    sides: NDArray[np.int8]  # before and after a proposal: which of two positions a seat holds
+    log_ratio: Floats  # by legislator or by motion
+    jumps_tried: Integers  # by legislator, for warm-up to read
+    jumps_made: Integers
+    tile_chosen: NDArray[np.bool_]
+    tile_fit: Rows
+    statistics: Floats
+
+
+class State(NamedTuple):
+    """All that one chain's moves read and write."""
+
+    current: Point
+    proposal: Point
+    tiles: Tiles
+    buffers: Buffers
+    layout: Layout
+    calls: Calls
+    frame: Frame
+    affine: Affine
+    metric: Metric
+    work: Workspace

@@ -1,0 +1,145 @@
+"""PyTensor graphs as native functions that the compiled moves can call.
+
+A native function takes one argument: a table with the address and shape of each input, and the
+address of each output. So the moves are compiled once and serve every prior. Each function is
+stored under a digest of its graph, so that one prior can never pick up another's code.
+"""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import cloudpickle
+import numba
+import numpy as np
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+from pytensor.compile import SharedVariable, get_mode
+from pytensor.graph import Constant, graph_replace
+from pytensor.graph.traversal import graph_inputs, toposort
+from pytensor.link.numba.cache import compile_numba_function_src
+from pytensor.tensor import TensorVariable
+
+_VERSIONS = (pm.__version__, pytensor.__version__, numba.__version__, Path(__file__).read_text())
+_loaded: dict[str, Any] = {}
+_loading = Lock()
+
+
+class NativeFunction:
+    """A graph compiled for one signature, ready to be bound to arrays.
+
+    With `gradient`, the function gives the gradient of the one output with respect to that many
+    leading inputs. The gradient is derived only if no compiled copy is found.
+    """
+
+    def __init__(
+        self, inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable], gradient: int = 0
+    ) -> None:
+        shared = [leaf for leaf in graph_inputs(outputs) if isinstance(leaf, SharedVariable)]
+        self._data = [np.ascontiguousarray(leaf.get_value()) for leaf in shared]
+        arrays = [leaf.type() if leaf.ndim else pt.vector(dtype=leaf.dtype) for leaf in shared]
+        pairs = zip(shared, arrays, strict=True)
+        replacements = {leaf: array if leaf.ndim else array[0] for leaf, array in pairs}
+        self._inputs = [*inputs, *arrays]
+        self._outputs = graph_replace(list(outputs), replacements)
+        self._gradient = gradient
+        key = sha256(repr((_VERSIONS, gradient)).encode() + _digest(self._inputs, self._outputs))
+        with _loading:
+            if key.hexdigest() not in _loaded:
+                _loaded[key.hexdigest()] = self._load(key.hexdigest())
+        self._address = _loaded[key.hexdigest()].address
+
+    def bind(
+        self, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[np.float64]]
+    ) -> NDArray[np.int64]:
+        """The table for `moves.calls.call`. The caller keeps the arrays, and this object, alive."""
+        table = [self._address]
+        for array, variable in zip([*inputs, *self._data], self._inputs, strict=True):
+            assert array.flags.c_contiguous and variable.type.is_valid_value(array)
+            table += [array.ctypes.data, *array.shape]
+        for array in outputs:
+            assert array.flags.c_contiguous and array.dtype == np.float64
+            table += [array.ctypes.data, array.size]
+        return np.array(table, np.int64)
+
+    def _load(self, key: str) -> Any:
+        def graph(*arrays: Any) -> None: ...
+
+        # Numba asks for the graph only when it finds nothing in its cache.
+        @overload(graph)
+        def _(*arrays):  # type: ignore[no-untyped-def]  # Numba compares the two signatures
+            compiled = self._compile()
+            return lambda *arrays: compiled(*arrays)
+
+        names = {"graph": graph, "pointer": _pointer, "carray": numba.carray, "np": np}
+        function = compile_numba_function_src(
+            self._source(), "prior", globals() | names, cache_key=f"idealpoint_{key}"
+        )
+        return numba.cfunc("int64(CPointer(int64))", cache=True)(function)
+
+    def _compile(self) -> Any:
+        outputs, checks = self._outputs, "local_check_parameter_to_ninf_switch"
+        if self._gradient:
+            checks = "local_remove_check_parameter"
+            cost = pm.pytensorf.rewrite_pregrad(outputs[0])
+            outputs = pt.grad(cost, self._inputs[: self._gradient], disconnected_inputs="ignore")
+        flat = [output.astype("float64").ravel() for output in outputs]
+        mode = get_mode("NUMBA").including(checks)
+        return pytensor.function(self._inputs, flat, mode=mode, on_unused_input="ignore").vm.jit_fn
+
+    def _source(self) -> str:
+        slots, arguments, lines = count(1), [], []
+        for variable in self._inputs:
+            start = f"pointer(table[{next(slots)}], np.{np.dtype(variable.dtype).type.__name__})"
+            shape = "".join(f"table[{next(slots)}], " for _ in range(variable.ndim))
+            arguments.append(f"carray({start}, ({shape}))")
+        for index in range(self._gradient or len(self._outputs)):
+            lines += [
+                f"out, result = pointer(table[{next(slots)}], np.float64), results[{index}]",
+                f"for i in range(table[{next(slots)}]): out[i] = result[i]",
+            ]
+        body = [f"results = graph({', '.join(arguments)})", *lines, "return 1"]
+        return "\n    ".join(["def prior(table):", *body])
+
+
+@intrinsic
+def _pointer(_: Any, address: Any, dtype: Any) -> Any:
+    pointer = numba.types.CPointer(dtype.instance_type)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(pointer))
+
+    return pointer(address, dtype), generate
+
+
+def _digest(inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable]) -> bytes:
+    """A digest of a graph's operations, wiring, types and constants."""
+    number = {variable: index for index, variable in enumerate(inputs)}
+
+    def name(variable: Any) -> object:
+        if isinstance(variable, Constant):
+            return repr(variable.type), cloudpickle.dumps(variable.data)
+        return number[variable]
+
+    parts: list[object] = [[repr(variable.type) for variable in inputs]]
+    operations: dict[Any, bytes] = {}
+    for node in toposort(outputs, blockers=inputs):
+        if node.op not in operations:
+            operations[node.op] = _operation(node.op)
+        parts.append((operations[node.op], [name(variable) for variable in node.inputs]))
+        number |= {variable: len(number) + at for at, variable in enumerate(node.outputs)}
+    return sha256(repr([*parts, [name(variable) for variable in outputs]]).encode()).digest()
+
+
+def _operation(op: Any) -> bytes:
+    if isinstance(op, pytensor.compile.builders.OpFromGraph):
+        return repr(type(op)).encode() + _digest(op.inner_inputs, op.inner_outputs)
+    return sha256(
+        cloudpickle.dumps((type(op), op._props() if hasattr(op, "__props__") else op))
+    ).digest()

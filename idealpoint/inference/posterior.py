@@ -1,0 +1,35 @@
+"""A fitted model: what every analysis starts from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import xarray as xr
+
+from idealpoint.inference.convergence import Convergence
+from idealpoint.models.specification import Specification
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior:
+    """A specification and its identified draws.
+
+    Attributes
+    ----------
+    idata
+        The ArviZ tree, with the groups `posterior`, `sample_stats`, `observed_data` and
+        `diagnostics`. docs/python.md lists their variables.
+    """
+
+    specification: Specification
+    idata: xr.DataTree
+
+    @cached_property
+    def draws(self) -> xr.Dataset:
+        """The `posterior` group."""
+        return self.idata["posterior"].to_dataset()
+
+    @cached_property
+    def convergence(self) -> Convergence:
+        """The diagnostics and their verdict."""
+        table = self.idata["diagnostics"].to_dataset().to_dataframe()
+        return Convergence(table.reset_index(drop=True))

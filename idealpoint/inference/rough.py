@@ -1,0 +1,58 @@
+"""A quick least-squares scaling that depends on the votes alone."""
+
+import numpy as np
+import scipy.linalg
+from numpy.typing import NDArray
+
+from idealpoint.data.votes import Votes
+from idealpoint.models.kernel.passes import Floats
+
+_PASSES = 8
+
+
+def republicans(votes: Votes) -> NDArray[np.bool_]:
+    """Who belongs on the right: the Republicans, if they have others to be to the right of."""
+    is_republican = np.asarray(votes.legislators["party"] == "Republican")
+    return is_republican & (not is_republican.all())
+
+
+def rough_positions(matrix: NDArray[np.int8], dims: int) -> Floats:
+    """Legislators by dimensions, standardised, the dimension that explains most first.
+
+    In each dimension the legislator farthest from the centre is on the positive side.
+    """
+    votes, voted = matrix.astype(np.float64), (matrix != 0).astype(np.float64)
+    centred = votes - voted * votes.sum(axis=0) / np.maximum(voted.sum(axis=0), 1)
+    # Normalising by each legislator's total keeps left and right consistent between cohorts who
+    # never overlap, as on a court over many decades.
+    agreement = centred @ centred.T
+    weight = 1 / np.sqrt(np.abs(agreement).sum(axis=1) + 1)
+    leading = [len(agreement) - dims, len(agreement) - 1]
+    vectors = scipy.linalg.eigh(agreement * np.outer(weight, weight), subset_by_index=leading)[1]
+    positions = _standardise(vectors[:, ::-1] * weight[:, None])
+    for _ in range(_PASSES):
+        motions = rough_motions(votes, voted, positions)
+        positions = _standardise(_ridge(votes - voted * motions[0], voted, motions[1:].T))
+    farthest = np.abs(positions).round(6).argmax(axis=0)
+    return positions * np.where(positions[farthest, np.arange(dims)] < 0, -1, 1)
+
+
+def rough_motions(
+    votes: NDArray[np.number], voted: NDArray[np.number], positions: Floats
+) -> Floats:
+    """Regress each motion's votes on the positions: the intercepts, then a row per dimension."""
+    return _ridge(votes.T, voted.T, np.column_stack([np.ones(len(positions)), positions])).T
+
+
+def _ridge(responses: NDArray[np.number], seen: NDArray[np.number], design: Floats) -> Floats:
+    """One ridge regression per row of `responses`, on the entries that were `seen`."""
+    terms = design.shape[1]
+    products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
+    normal = (seen @ products).reshape(-1, terms, terms) + np.eye(terms)
+    return np.linalg.solve(normal, (responses @ design)[..., None])[..., 0]
+
+
+def _standardise(positions: Floats) -> Floats:
+    """Centre, and make each dimension of unit variance and uncorrelated with the earlier ones."""
+    with_constant = np.column_stack([np.ones(len(positions)), positions])
+    return np.asarray(np.linalg.qr(with_constant)[0][:, 1:] * np.sqrt(len(positions)))

@@ -1,0 +1,114 @@
+"""The compound step as a PyMC step method."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pymc as pm
+from pymc.step_methods.compound import BlockedStep, Competence, StepMethodState
+from pymc.util import get_random_generator, get_value_vars_from_user_vars
+from pytensor.tensor import TensorVariable
+
+from idealpoint.inference.chain import Chain, empty_draws
+from idealpoint.inference.moves.sweep import Draws
+from idealpoint.inference.points import PointWriter, PyMCPoint, load_point
+from idealpoint.inference.start import disperse
+from idealpoint.inference.structure import Structure, movable
+from idealpoint.inference.target import Target
+from idealpoint.inference.warmup import SWEEPS, warm_up
+
+
+class BridgeStep(BlockedStep):  # type: ignore[misc]
+    """One sweep of all the moves, on the priors of the model at hand.
+
+    `pm.sample` chooses it by itself for the variables of a bridge model, and gives any that you
+    added to PyMC's own steps. Passing ``step=BridgeStep()`` lets it update your continuous
+    variables too, which is faster. Draws are on the unidentified scale.
+
+    Examples
+    --------
+    >>> import idealpoint as ip
+    >>> chamber = ip.simulate_chamber(legislators=8, motions=20, seed=1)
+    >>> with ip.BridgeModel(chamber.votes, groups=chamber.groups).build():
+    ...     BridgeStep().name
+    'bridge'
+    """
+
+    name = "bridge"
+    default_tune_steps = SWEEPS
+    stats_dtypes_shapes: ClassVar[dict[str, Any]] = {
+        "acceptance_rate": (np.float64, []),
+        "diverging": (bool, []),
+        "step_size": (np.float64, []),
+        "total_log_likelihood": (np.float64, []),
+    }
+    _state_class = StepMethodState
+
+    def __new__(cls, vars: Sequence[TensorVariable] | None = None, **options: Any) -> Any:
+        model = pm.modelcontext(options.get("model"))
+        return super().__new__(cls, vars=vars or movable(model), **options | {"blocked": True})
+
+    def __init__(
+        self,
+        vars: Sequence[TensorVariable] | None = None,
+        *,
+        model: pm.Model | None = None,
+        rng: Any = None,
+        **_from_pm_sample: Any,
+    ) -> None:
+        model = pm.modelcontext(model)
+        self.vars = get_value_vars_from_user_vars(vars or movable(model), model)
+        self.var_names = [value.name for value in self.vars]
+        self._structure = Structure(model, self.vars)
+        self._writer = PointWriter(self._structure)
+        self.setup_chain(get_random_generator(rng), SWEEPS, 0)
+        # Compiling now spares each worker the trouble.
+        self._target  # noqa: B018
+
+    @cached_property
+    def _target(self) -> Target:
+        return Target(self._structure)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Native code does not travel: another process loads it from the cache, and tunes anew."""
+        return {key: value for key, value in vars(self).items() if key != "_target"} | {
+            "_chain": None,
+            "_warm_up": iter(()),
+        }
+
+    @staticmethod
+    def competence(var: TensorVariable, has_grad: bool) -> Any:
+        # Outranks the IDEAL with which PyMC's binary Gibbs step would claim the indicators.
+        ours = hasattr(var.tag, "specification")
+        return Competence.IDEAL + 1 if ours else Competence.INCOMPATIBLE
+
+    def setup_chain(self, rng: np.random.Generator, tune: int, draws: int) -> None:
+        super().setup_chain(rng, tune, draws)
+        self._writer.seed(self.rng)
+        self.tune, self._tuning_sweeps = tune > 0, tune
+        self._chain: Chain | None = None
+        self._warm_up: Iterator[Draws] = iter(())
+
+    def step(self, point: PyMCPoint) -> tuple[PyMCPoint, list[dict[str, Any]]]:
+        if (chain := self._chain) is None:
+            chain = self._chain = Chain(self._target, self.rng)
+            # PyMC's default start has everyone at one place, which gives nothing to tune from.
+            load_point(chain, point)
+            if not np.ptp(point["position"], axis=0).all():
+                disperse(chain)
+            self._warm_up = warm_up(chain, self._tuning_sweeps)
+        else:
+            load_point(chain, point)
+        draw = next(self._warm_up, None) if self.tune else None
+        draw = draw or chain.record(empty_draws(chain.target, 1))
+        statistics = {
+            "acceptance_rate": draw.acceptance[0],
+            "diverging": draw.diverging[0],
+            "step_size": chain.tuning.steps[0],
+            "total_log_likelihood": draw.log_likelihood[0],
+        }
+        return point | self._writer.write(chain), [statistics]
+
+
+pm.STEP_METHODS.append(BridgeStep)

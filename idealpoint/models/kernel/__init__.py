@@ -1,0 +1,1 @@
+"""The vote likelihood in Numba, sixteen votes at a time."""

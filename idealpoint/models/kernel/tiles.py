@@ -1,0 +1,90 @@
+"""The votes cast, laid out for the kernel."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from idealpoint.models.kernel.lanes import WIDTH
+
+type Integers = NDArray[np.int64]
+type Rows = NDArray[np.float32]
+
+
+class Tiles(NamedTuple):
+    """Votes in rows of `WIDTH`: one seat's votes on one tile of motions from one group.
+
+    Only rows that hold a vote exist, so a pass costs what the votes cast cost.
+    """
+
+    probit: bool
+    votes: NDArray[np.int8]
+    row_seat: Integers
+    row_tile: Integers
+    tile_start: Integers  # a tile's rows are consecutive
+    seat_start: Integers  # a seat's rows are consecutive in `seat_rows`
+    seat_rows: Integers
+    place: Integers  # each motion's tile * WIDTH + lane
+
+
+class Buffers(NamedTuple):
+    """The kernel's float32 copies of the parameters, and its partial sums."""
+
+    motions: Rows  # row `tile * (dims + 1) + term`: the intercepts, then the discriminations
+    motion_sums: Rows
+    positions: Rows  # seat by dimension
+    seat_sums: Rows  # row `seat * dims + dimension`
+
+
+def tile_votes(
+    matrix: NDArray[np.int8], group_of_motion: Integers, seat_of: Integers, probit: bool
+) -> Tiles:
+    """Lay out a vote matrix. `seat_of` gives each legislator's seat in each group."""
+    # Motions with the same voters go together, and among them the lopsided ones.
+    voted = matrix != 0
+    first_voter, last_voter = voted.argmax(axis=0), voted[::-1].argmax(axis=0)
+    lopsided = np.abs(matrix.sum(axis=0)) > 0.8 * voted.sum(axis=0)
+    order = np.lexsort((last_voter, first_voter, lopsided, group_of_motion))
+    place = np.empty(len(order), np.int64)
+    votes, seats = [], []
+    for group in np.unique(group_of_motion):
+        motions = order[group_of_motion[order] == group]
+        for start in range(0, len(motions), WIDTH):
+            tile = motions[start : start + WIDTH]
+            place[tile] = len(votes) * WIDTH + np.arange(len(tile))
+            voters = np.flatnonzero(voted[:, tile].any(axis=1))
+            votes.append(np.zeros((len(voters), WIDTH), np.int8))
+            votes[-1][:, : len(tile)] = matrix[np.ix_(voters, tile)]
+            seats.append(seat_of[voters, group])
+    sizes, row_seat = [len(rows) for rows in seats], np.concatenate(seats)
+    return Tiles(
+        probit=probit,
+        votes=np.concatenate(votes),
+        row_seat=row_seat,
+        row_tile=np.repeat(np.arange(len(sizes)), sizes),
+        tile_start=np.cumsum([0, *sizes]),
+        seat_start=np.cumsum([0, *np.bincount(row_seat, minlength=seat_of.max() + 1)]),
+        seat_rows=np.argsort(row_seat, kind="stable"),
+        place=place,
+    )
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def make_buffers(tiles: Tiles, dims: int) -> Buffers:
+    """Allocate what one thread needs to run the kernel."""
+    motion_rows, seats = (len(tiles.tile_start) - 1) * (dims + 1), len(tiles.seat_start) - 1
+    return Buffers(
+        motions=aligned_rows(motion_rows),
+        motion_sums=aligned_rows(motion_rows),
+        positions=np.zeros((seats, dims), np.float32),
+        seat_sums=aligned_rows(seats * dims),
+    )
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def aligned_rows(count: int) -> Rows:
+    """Rows of zeros that each fill one cache line."""
+    memory = np.zeros((count + 1) * WIDTH, np.float32)
+    start = -np.int64(memory.ctypes.data) // memory.itemsize % WIDTH
+    return memory[start : start + count * WIDTH].reshape(count, WIDTH)
