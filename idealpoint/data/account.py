@@ -51,7 +51,7 @@ def details(votes: "Votes") -> list[tuple[str, str]]:
     unanimous = np.count_nonzero(yeas * nays == 0)
     lines.append(("Motions", listing(votes.motions.index, 5)))
     lines.append(
-        ("Votes", f"{yeas.sum():,} yea, {nays.sum():,} nay; {unanimous:,} motions unanimous")
+        ("Votes", f"{yeas.sum():,} yea, {nays.sum():,} nay; {unanimous:,} of the motions unanimous")
     )
     for what, table in (("legislators", votes.legislators), ("motions", votes.motions)):
         if len(table.columns):

@@ -11,7 +11,7 @@ from idealpoint.data import limits
 from idealpoint.data.ballots import Ballots
 from idealpoint.data.codes import Codes, abstention_note, unknown_codes
 from idealpoint.data.provenance import LeftOut, Provenance
-from idealpoint.data.registers import Register, motion_register, person_register, person_ids
+from idealpoint.data.registers import Register, motion_register, person_ids, person_register
 from idealpoint.data.text import listing, natural_key
 from idealpoint.data.votes import MISSING, NAY, YEA, Votes
 from idealpoint.errors import InputError

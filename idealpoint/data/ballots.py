@@ -47,16 +47,15 @@ class Ballots:
     ) -> "Ballots":
         """Take legislators by motions, with cells that are positions in `texts`, 0 for blank."""
         filled = cells != 0
-        rows, columns = (
-            np.broadcast_to(positions, cells.shape)[filled]
-            for positions in np.indices(cells.shape, np.int32, sparse=True)
-        )
+        height, width = cells.shape
+        rows = np.repeat(np.arange(height, dtype=np.int32), filled.sum(axis=1))
+        columns = np.broadcast_to(np.arange(width, dtype=np.int32), cells.shape)[filled]
         return cls(name, layout, *sides, rows, columns, cells[filled], texts)
 
     def code_counts(self) -> dict[str, int]:
         """How often each code occurs."""
         counts = np.bincount(self.codes, minlength=len(self.code_texts))
-        return {self.code_texts[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+        return {self.code_texts[int(code)]: int(counts[code]) for code in np.flatnonzero(counts)}
 
     def first_place(self, code: str) -> str:
         """Where a code first occurs, for a message."""

@@ -19,15 +19,17 @@ _WORDS = {
     "recused|paired|not in office|missing|ausente|obstrucao|art. 17|abwesend|nicht abgegeben",
 }
 _MEANING_OF_WORD = {word: meaning for meaning, words in _WORDS.items() for word in words.split("|")}
-VOTEVIEW = dict(zip("0123456789", ["missing"] + [m for m in _WORDS for _ in range(3)], strict=True))
-DIGITS = frozenset({"-1", *VOTEVIEW})
+_VOTEVIEW = (
+    dict.fromkeys("123", "yea") | dict.fromkeys("456", "nay") | dict.fromkeys("7890", "missing")
+)
+DIGITS = frozenset({"-1", *_VOTEVIEW})
 # With fewer nays than this for each 0, a -1 or a 6 may be a slip in a file where 0 is nay.
 _LEAST_NAYS_PER_ZERO = 0.01
 
 
 def code_key(code: str) -> str:
     """The form in which codes are compared: `AYE`, `Aye.` and `aye` are one."""
-    key = fold(code).replace("\u2212", "-").replace("_", " ").removeprefix("+")
+    key = fold(code).replace("_", " ").removeprefix("+")
     return key.removesuffix(".") or key
 
 
@@ -59,7 +61,7 @@ class Codes:
             if self.of_word(code) is None:
                 open_codes[code_key(code)] += count
         has_nay = any(self.of_word(code) == "nay" for code in counts)
-        numbers = VOTEVIEW if voteview else self._number_meanings(open_codes, has_nay)
+        numbers = _VOTEVIEW if voteview else self._number_meanings(open_codes, has_nay)
         if not voteview and self._is_in_words(counts, open_codes):
             numbers = {}
         found = {code: self.of_word(code) or numbers.get(code_key(code)) for code in counts}
@@ -109,7 +111,8 @@ def abstention_note(counts: Mapping[str, int], meanings: Mapping[str, str]) -> t
         return ()
     abstained = sum(counts[code] for code in codes)
     cast = sum(counts[code] for code, meaning in meanings.items() if meaning != "missing")
+    share = 100 * abstained / (abstained + cast)
     return (
-        f"Abstentions ({abstained:,}, or {abstained / (abstained + cast):.1%} of yeas, nays and "
-        f"abstentions) count as missing; --nay {','.join(codes)} would count them as nays.",
+        f"Abstentions ({abstained:,}, or {share:.3g}% of yeas, nays and abstentions) count as "
+        f"missing; --nay {','.join(codes)} would count them as nays.",
     )

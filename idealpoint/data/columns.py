@@ -29,7 +29,8 @@ MOTIONS = _keys(
     "roll_call_number roll vote_number division_id division case_id case bill_id bill resolution "
     "item"
 )
-VOTES = _keys("vote cast_code vote_cast voto position option choice ballot")
+SURELY_VOTES = _keys("vote cast_code vote_cast voto")
+VOTES = (*SURELY_VOTES, *_keys("position option choice ballot"))
 STANDARD = {
     "name": (*_NAMES, *_ROLES),
     "party": _keys("party party_name partido sigla_partido parti partei"),
@@ -42,13 +43,11 @@ STANDARD = {
 }
 # In a wide table these never hold votes, however much their cells look like codes.
 OF_LEGISLATORS = frozenset(
-    (*PERSONS, *STANDARD["party"], *STANDARD["state"])
-    + _keys("id district ward seat chamber party_code gender sex age incumbent total")
-)
+    _keys("id district ward seat chamber party_code gender sex age incumbent total")
+).union(PERSONS, STANDARD["party"], STANDARD["state"])
 OF_MOTIONS = frozenset(
-    (*MOTIONS, *STANDARD["date"], *STANDARD["description"])
-    + _keys("term time year session congress period topic kind type result")
-)
+    _keys("term time year session congress period topic kind type result outcome category")
+).union(MOTIONS, STANDARD["date"], STANDARD["description"])
 TOTALS = frozenset(_keys("total totals grand_total sum"))
 
 
@@ -102,9 +101,10 @@ def person_column(table: pd.DataFrame) -> str | None:
     if known is None or plain_id is None or name_key(known) in PERSON_IDS:
         return known or plain_id
     # A bare `id` may number the rows or the motions. It is a person's if it goes with the name.
-    pairs = len(table[[known, plain_id]].drop_duplicates())
-    fewest = min(table[known].nunique(), table[plain_id].nunique())
-    return plain_id if pairs < 2 * fewest or fewest == pairs else known
+    ids, names = table[plain_id].nunique(), table[known].nunique()
+    if ids == len(table):
+        return plain_id if 2 * names > ids else known
+    return plain_id if len(table[[known, plain_id]].drop_duplicates()) < 1.5 * ids else known
 
 
 def with_standard_names(table: pd.DataFrame, party: str | None = None) -> pd.DataFrame:
@@ -114,7 +114,8 @@ def with_standard_names(table: pd.DataFrame, party: str | None = None) -> pd.Dat
         found = {column: name for column, name in found.items() if name != "party"}
         chosen = find_column(table.columns, party, "--party")
         table = table.assign(party=table[chosen])
-    return table.rename(columns=found)
+    table = table.rename(columns=found)
+    return table.loc[:, ~table.columns.duplicated()]
 
 
 def joined_text(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:

@@ -27,7 +27,7 @@ def parse_dates(texts: pd.Series, where: str, *, day_first: bool | None = None) 
     days = {text: parse_day(text, day_first=day_first) for text in written}
     for text, day in days.items():
         if day is None:
-            raise InputError(f"{where}: {text!r} is not a date. Write it like 2001-05-24.")
+            raise InputError(f"{where}: {text!r} is not a whole date. Write it like 2001-05-24.")
     return texts.astype(object).map(days).astype("datetime64[s]")
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from idealpoint.data import limits
+from idealpoint.data.columns import OF_LEGISLATORS
 from idealpoint.data.text import cell_text, name_key
 from idealpoint.errors import InputError
 
@@ -45,9 +46,12 @@ class Grid:
     def from_rows(cls, name: str, rows: Iterable[Sequence[object]]) -> Self:
         """Take rows of any lengths."""
         positions = _new_positions()
-        blocks, height, width = [], 0, 0
+        blocks: list[NDArray[np.int32]] = []
+        height, width, short_header = 0, 0, False
         for batch in batched(rows, _BATCH_ROWS):
             lengths = np.fromiter(map(len, batch), np.int64)
+            if not blocks:
+                short_header = set(lengths[1:]) == {lengths[0] + 1} and lengths[0] > 1
             height, width = height + len(batch), max(width, int(lengths.max()))
             limits.check_size(name, height * width, limits.MAX_CELLS, "cells")
             block = np.zeros((len(batch), width), np.int32)
@@ -59,6 +63,9 @@ class Grid:
         for start, block in zip(range(0, height, _BATCH_ROWS), blocks, strict=True):
             cells[start : start + len(block), : block.shape[1]] = block
         del blocks
+        # R's write.table gives the column of row names no header cell.
+        if short_header and _has_row_names(cells, list(positions)):
+            cells[0] = np.roll(cells[0], 1)
         return cls._tidied(name, cells, positions)
 
     @classmethod
@@ -149,6 +156,14 @@ class Grid:
 def _new_positions() -> defaultdict[object, int]:
     """A mapping that numbers its keys as they are first asked for."""
     return defaultdict(count(1).__next__, {"": 0})
+
+
+def _has_row_names(cells: NDArray[np.int32], values: list[object]) -> bool:
+    """Whether the first column is distinct texts that the header's first cell does not name."""
+    names_members = name_key(str(values[cells[0, 0]])) in OF_LEGISLATORS
+    distinct = len(np.unique(cells[1:, 0])) == len(cells) - 1
+    counts_rows = values[cells[1, 0]] == "1" and name_key(str(values[cells[0, 0]])) != "id"
+    return bool(cells[:, -1].any()) and distinct and (counts_rows or not names_members)
 
 
 def _has_telling_index(frame: pd.DataFrame) -> bool:

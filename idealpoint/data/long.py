@@ -7,22 +7,38 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from idealpoint.data import columns as known
-from idealpoint.data import limits
 from idealpoint.data.ballots import Ballots
-from idealpoint.data.columns import Columns, find_column, find_columns, first_known, joined_text
+from idealpoint.data.columns import (
+    Columns,
+    find_column,
+    find_columns,
+    first_known,
+    joined_text,
+    look_up,
+)
+from idealpoint.data.grid import Grid
 from idealpoint.data.provenance import LeftOut
-from idealpoint.data.text import listing, name_key
+from idealpoint.data.text import NO_VALUE, listing, name_key
 from idealpoint.errors import InputError
 
 # These may change during a career, or tell apart motions that share a number.
 _PERSONAL = ("name", "party", "state")
 _QUALIFYING = ("chamber", "congress", "session", "date")
+# NA is Namibia, and Nan is a name.
+_NO_PERSON = NO_VALUE - {"na", "nan"}
+_SPREADSHEET_ERROR = r"#[A-Z/0]+[!?]"
 
 
-def is_long(header: Sequence[str], named: Columns) -> bool:
-    """Whether a header has one column for the votes, or columns for both who and what."""
-    has_both = first_known(header, known.PERSONS) and first_known(header, known.MOTIONS)
-    return bool(named.vote or first_known(header, known.VOTES) or has_both)
+def is_long(grid: Grid, header: int, named: Columns) -> bool:
+    """Whether a table has one column for the votes, or one for motions and repeated members."""
+    names = grid.row(header)
+    if named.vote or first_known(names, known.SURELY_VOTES):
+        return True
+    person = first_known(names, known.PERSONS)
+    if person is None or first_known(names, known.MOTIONS) is None:
+        return False
+    members = grid.cells[header + 1 :, names.index(person)]
+    return 2 * len(np.unique(members)) <= len(members)
 
 
 def read_long(name: str, stem: str, table: pd.DataFrame, named: Columns) -> Ballots:
@@ -30,19 +46,18 @@ def read_long(name: str, stem: str, table: pd.DataFrame, named: Columns) -> Ball
     who, what, vote = _key_columns(name, table, named)
     table, left_out = _without_remarks(name, table, who, what, vote)
     others = [column for column in table.columns if column not in (*who, *what, vote)]
+    columns, motions = distinct_rows(table, [*what, *_present(others, _QUALIFYING)])
     personal = _present(others, _PERSONAL)
-    personal += [find_column(table.columns, named.party, "--party")] if named.party else []
-    qualifying = _present(others, _QUALIFYING)
+    personal += filter(None, [named.party and look_up(others, named.party)])
+    personal = [column for column in personal if not _follows_motion(table, column, who, columns)]
     rows, legislators = distinct_rows(table, list(dict.fromkeys([*who, *personal])))
-    columns, motions = distinct_rows(table, [*what, *qualifying])
-    limits.check_size(name, len(distinct_rows(legislators, who)[1]), limits.MAX_LEGISLATORS, "ids")
     unused = []
-    for column in (other for other in others if other not in (*personal, *qualifying)):
-        if (values := _value_of_each(table[column], columns, len(motions))) is not None:
+    for column in (other for other in others if other not in (*personal, *motions.columns)):
+        if (values := _value_of_each(table[column], columns)) is not None:
             motions[column] = values
-        elif (values := _value_of_each(table[column], rows, len(legislators))) is not None:
+        elif (values := _value_of_each(table[column], rows)) is not None:
             legislators[column] = values
-        else:
+        elif name_key(column) not in known.VOTES:
             unused.append(column)
     legislators["id"] = joined_text(legislators, who)
     motions["motion"] = joined_text(motions, what) if what else stem
@@ -83,6 +98,16 @@ def _present(columns: Sequence[str], standard: Sequence[str]) -> list[str]:
     return [found for name in standard if (found := first_known(columns, known.STANDARD[name]))]
 
 
+def _follows_motion(
+    table: pd.DataFrame, column: str, who: list[str], motions: NDArray[np.int32]
+) -> bool:
+    """Whether a column such as `name` is the bill's and not the member's."""
+    return (
+        _value_of_each(table[column], motions) is not None
+        and _value_of_each(table[column], distinct_rows(table, who)[0]) is None
+    )
+
+
 def _key_columns(
     name: str, table: pd.DataFrame, named: Columns
 ) -> tuple[list[str], list[str], str]:
@@ -116,8 +141,8 @@ def _without_remarks(
     name: str, table: pd.DataFrame, who: list[str], what: list[str], vote: str
 ) -> tuple[pd.DataFrame, tuple[LeftOut, ...]]:
     """Drop headings, totals and footnotes; refuse a vote that lacks its legislator or motion."""
-    nobody = table[who].eq("").all(axis=1)
-    nothing = table[what].eq("").all(axis=1) & bool(what)
+    nobody = _lacks_id(table, who, _NO_PERSON)
+    nothing = _lacks_id(table, what, NO_VALUE) & bool(what)
     first = table.iloc[:, 0]
     totals = [text for text in first.cat.categories if name_key(text) in known.TOTALS]
     remark = ((nobody | nothing) & table[vote].eq("")) | (nobody & nothing) | first.isin(totals)
@@ -131,15 +156,25 @@ def _without_remarks(
         raise InputError(f"{name} has a header but no votes.")
     if not remark.any():
         return table, ()
-    rows = tuple(f"{name}, row {number}" for number in table.index[remark][:100])
-    return table[~remark], (LeftOut("rows", int(remark.sum()), "not votes", rows),)
+    rows = tuple(f"row {number}" for number in table.index[remark][:100])
+    return table[~remark], (LeftOut("rows", int(remark.sum()), f"not votes, in {name}", rows),)
 
 
-def _value_of_each(column: pd.Series, owners: NDArray[np.int32], count: int) -> pd.Index | None:
+def _lacks_id(table: pd.DataFrame, columns: list[str], blanks: frozenset[str]) -> pd.Series:
+    lacking = pd.Series(True, table.index)
+    for column in columns:
+        texts = table[column].cat.categories
+        lacking &= table[column].isin(
+            texts[texts.str.lower().isin(blanks) | texts.str.fullmatch(_SPREADSHEET_ERROR)]
+        )
+    return lacking
+
+
+def _value_of_each(column: pd.Series, owners: NDArray[np.int32]) -> pd.Index | None:
     """Each owner's one value in a column, or None if some owner has two. Blanks say nothing."""
     texts = column.cat.categories.append(pd.Index([""]))
     written = column.ne("").to_numpy()
+    values = np.full(owners.max() + 1, -1, np.int32)
     codes, owners = column.cat.codes.to_numpy()[written], owners[written]
-    values = np.full(count, -1, np.int32)
     values[owners] = codes
     return texts[values] if np.array_equal(values[owners], codes) else None

@@ -7,10 +7,13 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from idealpoint.data.text import cell_text, fold, listing, shorten
 from idealpoint.errors import InputError
 
+# The value of `chamber` for the row that holds a President's announced positions.
+PRESIDENT = "President"
 _AMERICAN_PARTIES = {
     "Democrat": ("d", "dem", "democrat", "democrats", "democratic", "democratic party", "100"),
     "Republican": ("r", "rep", "republican", "republicans", "republican party", "gop", "200"),
@@ -28,9 +31,9 @@ def party_name(text: str) -> str:
 
 def standard_parties(parties: pd.Series) -> pd.Series:
     """Give each party one spelling, and spell out American ones in a chamber that is mostly so."""
-    spellings = sorted(Counter(parties).items(), key=lambda item: (item[1], item[0]))
-    commonest = {fold(text): text for text, _ in spellings}
-    parties = parties.map(lambda text: commonest[fold(text)])
+    spellings = sorted(Counter(parties).items(), key=lambda item: (item[1], -len(item[0]), item[0]))
+    commonest = {fold(text).rstrip("."): text for text, _ in spellings}
+    parties = parties.map({text: commonest[fold(text).rstrip(".")] for text, _ in spellings})
     spelled = parties.map(party_name)
     # Brazil has a DEM, and Italy an I.
     is_american = spelled[parties != ""].isin(["Democrat", "Republican"]).mean() > 0.5
@@ -52,9 +55,11 @@ def short_labels(legislators: pd.DataFrame) -> list[str]:
 
 
 def _label_forms(identifier: str, name: str, party: str, state: str) -> tuple[str, str, str]:
+    # pscl's names already end in their party and state: SESSIONS (R AL).
+    name = re.sub(rf" \(\w+ {re.escape(state)}(?:-\d+)?\)$", "", name)
     surname, _, given = (name or identifier).partition(",")
     # Voteview writes DASCHLE, Thomas and McCAIN, John; USA and UK have no party and stay so.
-    if re.search(r"[A-Z]{2}", surname) and (party or state):
+    if (party or state) and sum(map(str.isupper, surname)) > sum(map(str.islower, surname)):
         surname = _WORD.sub(lambda word: _capitalised(word[0]), surname)
     else:
         surname, given = name or identifier, ""
@@ -66,8 +71,9 @@ def _label_forms(identifier: str, name: str, party: str, state: str) -> tuple[st
 
 
 def _capitalised(word: str) -> str:
-    prefix, rest = re.fullmatch(r"((?:.[a-z]+)?)(.*)", word).groups()  # type: ignore[union-attr]
-    return prefix + rest.capitalize()
+    small = [end for end, letter in enumerate(word, start=1) if letter.islower()]
+    start = max(small, default=0)
+    return word[:start] + word[start:].capitalize()
 
 
 def find_legislator(legislators: pd.DataFrame, wanted: str | int) -> int:
@@ -97,7 +103,9 @@ def find_legislator(legislators: pd.DataFrame, wanted: str | int) -> int:
     raise InputError(f"{text!r} is not the id or name of a legislator who was kept. {hint}")
 
 
-def likely_same_people(legislators: pd.DataFrame, matrix: np.ndarray) -> list[tuple[str, str]]:
+def likely_same_people(
+    legislators: pd.DataFrame, matrix: NDArray[np.int8]
+) -> list[tuple[str, str]]:
     """Pairs of ids with one name and state that never voted on the same motion."""
     about = legislators.reindex(columns=["name", "state"], fill_value="").map(cell_text).map(fold)
     parties, pairs = legislators["party"].to_numpy(), []

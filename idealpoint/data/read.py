@@ -10,14 +10,13 @@ from idealpoint.data.assemble import assemble
 from idealpoint.data.codes import Codes
 from idealpoint.data.columns import Columns
 from idealpoint.data.kinds import with_kinds
-from idealpoint.data.people import likely_same_people
+from idealpoint.data.people import PRESIDENT, likely_same_people
 from idealpoint.data.provenance import Provenance, merged
 from idealpoint.data.selection import Where, drop, select_votes
 from idealpoint.data.sources import Options, find_sources, read_source
 from idealpoint.data.tables import TableSource, bare_name
 from idealpoint.data.text import cell_text
 from idealpoint.data.votes import Votes
-from idealpoint.data.voteview import PRESIDENT
 from idealpoint.errors import InputError
 
 type Names = str | Sequence[str]
@@ -177,5 +176,6 @@ def _joins(join: str | Sequence[str | Sequence[str | int]]) -> list[list[str]]:
 
 
 def _listed(values: object) -> tuple[str, ...]:
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return tuple(map(cell_text, values if several else [values]))  # type: ignore[arg-type]
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(map(cell_text, values))
+    return (cell_text(values),)

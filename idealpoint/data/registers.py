@@ -1,5 +1,6 @@
 """The lists of distinct legislators and motions, each in an order that no file's order changes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from idealpoint.data.ballots import Ballots
 from idealpoint.data.dates import parse_dates
 from idealpoint.data.people import standard_parties
 from idealpoint.data.tables import with_numbers
-from idealpoint.data.text import NO_VALUE, fold, listing, natural_key
+from idealpoint.data.text import NO_VALUE, fold, listing, name_key, natural_key
 from idealpoint.errors import InputError
 
 _TEXT_COLUMNS = ("name", "party", "state", "description", "bill_number", "file", "date")
@@ -46,7 +47,7 @@ def motion_register(
     if "date" in table:
         table["date"] = table["date"].replace("", None).astype("datetime64[s]")
     order = ["congress", "chamber", "rollnumber"] if files[0].is_voteview else ["date"]
-    return _sorted_register(table, order, ids)
+    return _sorted_register(table, table.filter(order), ids)
 
 
 def _roll_numbers(ids: pd.Series) -> pd.Series | None:
@@ -81,9 +82,9 @@ def person_ids(people: pd.DataFrame, joins: Sequence[Sequence[str]]) -> pd.Serie
     """Each row's person, after joining ids that the user says, or an ICPSR id shows, are one."""
     ids = people["id"]
     # Where names serve as ids, SMITH and Smith are one; the spelling that sorts last is kept.
-    if "icpsr" not in people and people["name"].isin([""]).all() or people["name"].eq(ids).all():
-        spellings = {fold(text): text for text in sorted(set(ids)) if " " in text or len(text) > 3}
-        ids = ids.map(lambda text: spellings.get(fold(text), text))
+    if people["name"].eq(ids).all():
+        spellings = {text.casefold(): text for text in sorted(set(ids))}
+        ids = ids.map({text: spellings[text.casefold()] for text in set(ids)})
     aliases = dict(zip(people["id"], ids, strict=True))
     if "icpsr" in people:
         known = people["icpsr"].ne("") & people["icpsr"].ne(ids)
@@ -106,6 +107,7 @@ def person_register(
     people: pd.DataFrame, ids: pd.Series, last_votes: NDArray[np.int32]
 ) -> tuple[Register, tuple[str, ...]]:
     """List the persons with their latest attributes, and say who was joined or changed party."""
+    _check_ids_name_persons(people)
     no_party = people["party"].str.lower().isin(NO_VALUE)
     people = people.assign(party=standard_parties(people["party"].mask(no_party, "")))
     # Sorting by text first settles ties in a way that the order of rows does not.
@@ -117,7 +119,29 @@ def person_register(
     )
     table["name"] = table["name"].mask(table["name"].eq(""), table.index.to_series())
     notes = _career_notes(people[last_votes[people.index] >= 0], ids, table["name"])
-    return _sorted_register(table, ["icpsr"], ids), notes
+    # Formats clip names differently and even differ in an ICPSR id, but agree on this order.
+    order = table.filter(["state", "icpsr"] if "icpsr" in table else [])
+    if "icpsr" in table:
+        order.insert(0, "surname", table["name"].str.split(r"[ ,]").str[0].map(name_key).str[:8])
+    return _sorted_register(table, order, ids), notes
+
+
+def _check_ids_name_persons(people: pd.DataFrame) -> None:
+    """A few members change their names. If most ids do, the ids number each file's rows."""
+    names = people[people["name"] != ""].groupby("id")["name"].unique()
+    unrelated = names[[_share_no_word(own) for own in names]]
+    if len(unrelated) > max(1, len(names) // 4):
+        raise InputError(
+            f"The id {unrelated.index[0]} stands for {listing(sorted(unrelated.iloc[0]))}, and "
+            "many others for several names too. Name the column that identifies a person with "
+            "--legislator."
+        )
+
+
+def _share_no_word(names: Sequence[str]) -> bool:
+    return len(names) > 1 and not set.intersection(
+        *(set(re.findall(r"\w+", fold(name))) for name in names)
+    )
 
 
 def _career_notes(people: pd.DataFrame, ids: pd.Series, names: pd.Series) -> tuple[str, ...]:
@@ -141,7 +165,8 @@ def _last_written(rows: pd.DataFrame, ids: pd.Series) -> pd.DataFrame:
     return with_numbers(table[sorted(table.columns)], keep=_TEXT_COLUMNS)
 
 
-def _sorted_register(table: pd.DataFrame, order: list[str], ids: pd.Series) -> Register:
-    table = table.loc[sorted(table.index, key=natural_key)]
-    table = table.sort_values([column for column in order if column in table], kind="stable")
+def _sorted_register(table: pd.DataFrame, order: pd.DataFrame, ids: pd.Series) -> Register:
+    """Sort by the columns of `order`, and then by id."""
+    order = order.loc[sorted(order.index, key=natural_key)]
+    table = table.loc[order.sort_values(list(order.columns), kind="stable").index]
     return Register(table, table.index.get_indexer(ids).astype(np.int32))

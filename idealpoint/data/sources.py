@@ -1,6 +1,5 @@
 """Finding the files that a user means, and handing each to the reader of its layout."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +10,8 @@ from idealpoint.data import columns as known
 from idealpoint.data import voteview
 from idealpoint.data.ballots import Ballots
 from idealpoint.data.codes import Codes
-from idealpoint.data.columns import Columns, first_known, look_up, with_standard_names
+from idealpoint.data.columns import Columns, with_standard_names
+from idealpoint.data.companions import companion_of, with_companions, without_companions
 from idealpoint.data.download import fetch_voteview, voteview_name
 from idealpoint.data.grid import Grid
 from idealpoint.data.long import is_long, read_long
@@ -19,20 +19,14 @@ from idealpoint.data.provenance import Source
 from idealpoint.data.tables import (
     TABLE_SUFFIXES,
     TableSource,
-    bare_name,
     checksum,
     format_suffix,
     read_grid,
 )
-from idealpoint.data.text import counted, listing, natural_key
+from idealpoint.data.text import natural_key
 from idealpoint.data.vacancies import split_at_vacancies
 from idealpoint.data.wide import read_wide
 from idealpoint.errors import InputError
-
-# Voteview and LegiScan name a votes file's companions by changing this one word.
-_VOTES_WORD = re.compile(r"votes$")
-_COMPANION_WORDS = {"members": ("members", "people"), "motions": ("rollcalls",)}
-_UNUSED_LEGISCAN_FILES = ("bills", "documents", "history", "sponsors")
 
 
 @dataclass(frozen=True)
@@ -58,15 +52,8 @@ def find_sources(
         {item.absolute(): item for item in found if isinstance(item, Path)}.values(),
         key=lambda path: natural_key(path.name),
     )
-    words = [*_UNUSED_LEGISCAN_FILES, *(word for own in _COMPANION_WORDS.values() for word in own)]
-    companions = {
-        (path.parent, _VOTES_WORD.sub(word, bare_name(path)))
-        for path in paths
-        if _VOTES_WORD.search(bare_name(path))
-        for word in words
-    }
     frames = [item for item in found if isinstance(item, pd.DataFrame)]
-    kept = [*(path for path in paths if (path.parent, bare_name(path)) not in companions), *frames]
+    kept = [*without_companions(paths), *frames]
     if not kept:
         raise InputError("Give a file of votes, or a Voteview name such as S107.")
     return kept
@@ -103,7 +90,7 @@ def read_source(
     sources = [Source(ballots.name, ballots.layout, sha256)]
     tables = {}
     for side, given in (("members", options.members), ("motions", options.motions)):
-        companion = given if given is not None else _beside(source, _COMPANION_WORDS[side])
+        companion = given if given is not None else companion_of(source, side)
         if companion is not None:
             grid = read_grid(companion, encoding=options.encoding)
             header = grid.header_row((*known.PERSONS, *known.MOTIONS))
@@ -112,7 +99,7 @@ def read_source(
     if "id" not in ballots.legislators:
         ballots = voteview.describe(ballots, tables.get("members"), tables.get("motions"))
     else:
-        ballots = _with_companions(ballots, tables.get("members"), tables.get("motions"))
+        ballots = with_companions(ballots, tables.get("members"), tables.get("motions"))
     legislators = with_standard_names(ballots.legislators, options.columns.party)
     blanks = {name: "" for name in ("name", "party") if name not in legislators}
     motions = with_standard_names(ballots.motions).assign(file=stem)
@@ -140,49 +127,8 @@ def _grid_ballots(grid: Grid, stem: str, options: Options) -> Ballots:
         return voteview.read_votes_table(grid.name, grid.table(row))
     if voteview.is_poole_table(header) and not given:
         return voteview.read_poole_table(grid.below(row))
-    if is_long(header, named) and not options.transpose:
+    if voteview.is_companion(header) and not given:
+        raise InputError(f"{grid.name} holds no votes. Give Voteview's _votes file instead.")
+    if not options.transpose and is_long(grid, row, named):
         return read_long(grid.name, stem, grid.table(row), named)
     return read_wide(grid, named, options.codes, transpose=options.transpose)
-
-
-def _beside(source: Path | pd.DataFrame, words: Sequence[str]) -> Path | None:
-    if not isinstance(source, Path) or not _VOTES_WORD.search(bare_name(source)):
-        return None
-    stems = [_VOTES_WORD.sub(word, bare_name(source)) for word in words]
-    files = (file for file in sorted(source.parent.iterdir()) if bare_name(file) in stems)
-    return next((file for file in files if format_suffix(file) in TABLE_SUFFIXES), None)
-
-
-def _with_companions(
-    ballots: Ballots, members: pd.DataFrame | None, motions: pd.DataFrame | None
-) -> Ballots:
-    for field, key, table, aliases in (
-        ("legislators", "id", members, (*known.PERSONS, "id")),
-        ("motions", "motion", motions, (*known.MOTIONS, "id")),
-    ):
-        if table is not None:
-            own, absent = _joined(getattr(ballots, field), key, table, aliases)
-            note = f"The table of {field} lacks {counted(len(absent), 'ids')}: {listing(absent)}."
-            notes = (*ballots.notes, note) if absent else ballots.notes
-            ballots = replace(ballots, **{field: own}, notes=notes)
-    return ballots
-
-
-def _joined(
-    own: pd.DataFrame, key: str, table: pd.DataFrame, aliases: Sequence[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """Add another table's columns, by the column that holds the ids; also the ids that it lacks."""
-    named_alike = [look_up(table.columns, name) for name in own if own[name].equals(own[key])]
-    candidates = [*named_alike, *(first_known(table.columns, [alias]) for alias in aliases)]
-    candidates = [column for column in (*candidates, table.columns[0]) if column]
-    column = max(candidates, key=lambda name: own[key].isin(table[name]).sum())
-    table = table[table[column].isin(own[key])].drop_duplicates().set_index(column)
-    if table.index.empty or not table.index.is_unique:
-        fault = "none of the ids" if table.index.empty else f"two rows for one of the ids"
-        example = table.index[table.index.duplicated()] if len(table) else own[key]
-        raise InputError(
-            f"The table that describes the votes' {'members' if key == 'id' else 'motions'} has "
-            f"{fault}, such as {next(iter(example))!r}. It needs one row for each."
-        )
-    extra = table.drop(columns=own.columns, errors="ignore")
-    return own.join(extra, on=key).fillna(""), sorted(set(own[key]) - set(table.index))

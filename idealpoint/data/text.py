@@ -10,7 +10,12 @@ import pandas as pd
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
 _SPACES = re.compile(r"[^\S\n]+")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+|,00?)")
+_WITH_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE]\+(?:0?\d|1[0-4])")
+# What word processors and East Asian keyboards put in place of plain characters.
+_PLAIN = {0x2018: "'", 0x2019: "'", 0x2011: "-", 0x2013: "-", 0x2212: "-"} | {
+    0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)
+}
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"(\d{1,18})")
 
@@ -28,8 +33,10 @@ def cell_text(value: object) -> str:
         return ""
     text = str(value)
     if not (text.isascii() and text.isalnum()):
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).translate(_PLAIN)
         text = _SPACES.sub(" ", text.replace("\r\n", "\n")).strip()
+        if _WITH_EXPONENT.fullmatch(text):
+            text = str(float(text))
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
 

@@ -30,13 +30,13 @@ def split_at_vacancies(ballots: Ballots, *, day_first: bool | None) -> Ballots:
         rows[own] = len(legislators) + np.maximum(np.cumsum(arrives) - 1, 0)
         legislators = pd.concat([legislators, holders], ignore_index=True)
         notes.append(f"One seat with a vacancy is read as {', then '.join(holders['name'])}.")
-    kept, rows = np.unique(rows, return_inverse=True)
+    kept, renumbered = np.unique(rows, return_inverse=True)
     others = legislators.index[: len(ballots.legislators)].difference(ballots.rows)
     legislators = pd.concat([legislators.iloc[kept], legislators.loc[others]], ignore_index=True)
     return replace(
         ballots,
         legislators=legislators.fillna(""),
-        rows=rows.astype(np.int32),
+        rows=renumbered.astype(np.int32),
         notes=(*ballots.notes, *sorted(notes)),
     )
 

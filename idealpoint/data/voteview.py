@@ -1,11 +1,13 @@
 """Voteview's CSV files, and the `.ord` and Stata files of Keith Poole that came before them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from idealpoint.data import limits
 from idealpoint.data.ballots import Ballots
@@ -13,14 +15,14 @@ from idealpoint.data.columns import find_column
 from idealpoint.data.grid import Grid
 from idealpoint.data.kinds import congressional_kinds
 from idealpoint.data.long import distinct_rows
+from idealpoint.data.people import PRESIDENT
 from idealpoint.data.tables import open_text, read_bytes, undecodable
 from idealpoint.data.text import counted, name_key
 from idealpoint.errors import InputError
 
 VOTES_COLUMNS = ("congress", "chamber", "rollnumber", "icpsr", "cast_code")
-PRESIDENT = "President"
 _PRESIDENT_IDS = range(99869, 99920)
-_PARTIES = {
+PARTIES = {
     "1": "Federalist",
     "13": "Democratic-Republican",
     "29": "Whig",
@@ -61,6 +63,11 @@ _ROLLCALL_EXTRAS = "date session bill_number vote_result vote_question yea_count
 def is_voteview(header: list[str]) -> bool:
     """Whether a header is that of Voteview's votes file."""
     return set(map(name_key, VOTES_COLUMNS)) <= set(map(name_key, header))
+
+
+def is_companion(header: list[str]) -> bool:
+    """Whether a header is that of Voteview's members or roll calls file."""
+    return {"bioname", "state_icpsr"} <= set(header) or {"yea_count", "dtl_desc"} <= set(header)
 
 
 def is_poole_table(header: list[str]) -> bool:
@@ -121,7 +128,7 @@ def read_poole_table(grid: Grid) -> Ballots:
 
 
 def _from_matrix(
-    name: str, layout: str, heads: pd.DataFrame, cells: np.ndarray, texts: list[str]
+    name: str, layout: str, heads: pd.DataFrame, cells: NDArray[np.int32], texts: list[str]
 ) -> Ballots:
     if heads["congress"].nunique() != 1:
         raise InputError(f"{name} must hold one Congress. Give one file for each.")
@@ -163,7 +170,7 @@ def describe(
     )
 
 
-def _named(name: str, table: pd.DataFrame, wanted: "tuple[str, ...] | list[str]") -> pd.DataFrame:
+def _named(name: str, table: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
     return table.rename(columns={find_column(table.columns, want, name): want for want in wanted})
 
 
@@ -183,7 +190,7 @@ def _with_ids(legislators: pd.DataFrame) -> pd.DataFrame:
     bioguide = given["bioguide_id"].mask(president, "")
     return legislators.drop(columns=["congress", "bioguide_id"], errors="ignore").assign(
         id=bioguide.mask(bioguide.eq(""), legislators["icpsr"]),
-        party=given["party_code"].map(lambda code: _PARTIES.get(code, code and f"Party {code}")),
+        party=given["party_code"].map(lambda code: PARTIES.get(code, code and f"Party {code}")),
         chamber=legislators["chamber"].mask(president, PRESIDENT),
     )
 

@@ -1,6 +1,7 @@
 """Wide tables: a row for each legislator and a column for each motion, or the other way round."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,15 +11,14 @@ from numpy.typing import NDArray
 from idealpoint.data import columns as known
 from idealpoint.data.ballots import Ballots
 from idealpoint.data.codes import Codes
-from idealpoint.data.columns import Columns, find_columns, first_known, joined_text
+from idealpoint.data.columns import Columns, find_columns, first_known, joined_text, look_up
 from idealpoint.data.dates import looks_like_dates
 from idealpoint.data.grid import Grid
 from idealpoint.data.provenance import LeftOut
-from idealpoint.data.text import listing, name_key
+from idealpoint.data.text import listing, name_key, shorten
 from idealpoint.data.wide_shape import Shape, find_shape
 from idealpoint.errors import InputError
 
-_TRANSPOSE_HINT = "If its members are columns and its motions are rows, add --transpose."
 _LONG_TEXT = 30
 
 
@@ -76,8 +76,8 @@ def _cells_among(grid: Grid, cells: NDArray[np.int32], keys: frozenset[str]) -> 
 def _vote_columns(
     grid: Grid, shape: Shape, labels: NDArray[np.object_], named: Columns
 ) -> NDArray[np.bool_]:
-    wanted = (*named.legislator, *named.attributes, *filter(None, [named.party]))
-    given = find_columns(labels, wanted, grid.name)
+    given = find_columns(labels, (*named.legislator, *named.attributes), grid.name)
+    given += filter(None, [named.party and look_up(labels, named.party)])
     is_vote: NDArray[np.bool_] = shape.holds_codes & np.array(
         [name_key(label) not in known.OF_LEGISLATORS and label not in given for label in labels]
     )
@@ -95,9 +95,13 @@ def _person_columns(name: str, attributes: pd.DataFrame, named: Columns) -> list
         return find_columns(attributes.columns, named.legislator, f"{name}, --legislator")
     if found := known.person_column(attributes):
         return [found]
-    if attributes.columns.empty or name_key(attributes.columns[0]) in known.OF_MOTIONS:
-        raise InputError(f"{name}: no column names the legislators. {_TRANSPOSE_HINT}")
-    first, *others = attributes.columns
+    unknown = [label for label in attributes if name_key(label) not in known.OF_LEGISLATORS]
+    if not unknown or name_key(unknown[0]) in known.OF_MOTIONS:
+        raise InputError(
+            f"{name}: no column is known to name the legislators. Name it with --legislator, or "
+            "add --transpose if the members are columns and the motions are rows."
+        )
+    first, *others = unknown
     counts_rows = first == "column_1" and attributes[first].str.isdigit().all()
     return [others[0] if counts_rows and others and attributes[others[0]].is_unique else first]
 
@@ -112,10 +116,8 @@ def _named_rows(
     grid: Grid, shape: Shape, has_name: NDArray[np.bool_], cells: NDArray[np.int32]
 ) -> NDArray[np.bool_]:
     """Rows without a name are tallies at the foot, but among the members they are a fault."""
-    before_last = np.arange(len(has_name)) < np.flatnonzero(has_name).max(
-        initial=len(has_name) * (not has_name.any())
-    )
-    nameless = ~has_name & before_last & cells.any(axis=1)
+    at_foot = ~np.maximum.accumulate(has_name[::-1])[::-1] & has_name.any()
+    nameless = ~has_name & ~at_foot & cells.any(axis=1)
     if nameless.any():
         raise InputError(
             f"{grid.name}, row {grid.row_numbers[shape.body[nameless.argmax()]]}: votes have no "
@@ -133,7 +135,7 @@ def _motions(grid: Grid, shape: Shape, is_vote: NDArray[np.bool_], named: Column
     if not what:
         leading = list(motions.columns[shape.headers < shape.body[0]])
         telling = [label for label in leading if motions[label].nunique() > 0.8 * len(motions)]
-        telling.sort(key=lambda label: (label == "date", label == "description"))
+        telling.sort(key=lambda label: (label == "date", name_key(label) in known.OF_MOTIONS))
         dated = [label for label in leading if label == "date" and len(shape.headers) == 1]
         found = first_known(motions.columns, known.MOTIONS)
         what = [found] if found else (telling or dated or leading[:1])[:1]
@@ -163,7 +165,7 @@ def _row_label(grid: Grid, row: int, texts: pd.Series) -> str:
     return f"header_{row + 1}" if names_column else label
 
 
-def _unique(labels: "NDArray[np.object_] | list[str]") -> list[str]:
+def _unique(labels: Iterable[str]) -> list[str]:
     seen: Counter[str] = Counter()
     unique = []
     for label in labels:
@@ -188,8 +190,10 @@ def _with_unique_ids(
 
 def _unused_rows(grid: Grid, used: list[int], transposed: bool) -> tuple[LeftOut, ...]:
     what = "columns" if transposed else "rows"
+    unused = np.setdiff1d(np.arange(len(grid.cells)), used)
+    starts = [shorten(next(filter(None, grid.row(row))), 24) for row in unused]
     names = tuple(
-        f"{grid.name}, {what[:-1]} {grid.row_numbers[row]} ({next(filter(None, grid.row(row)))[:20]})"
-        for row in np.setdiff1d(np.arange(len(grid.cells)), used)
+        f"{what[:-1]} {number} ({start})"
+        for number, start in zip(grid.row_numbers[unused], starts, strict=True)
     )
-    return (LeftOut(what, len(names), "not votes", names),) if names else ()
+    return (LeftOut(what, len(names), f"not votes, in {grid.name}", names),) if names else ()

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from idealpoint.data import columns as known
-from idealpoint.data.codes import DIGITS, Codes, code_key, unknown_codes
+from idealpoint.data.codes import DIGITS, Codes, code_key
+from idealpoint.data.dates import looks_like_dates
 from idealpoint.data.grid import Grid
-from idealpoint.data.text import name_key
+from idealpoint.data.text import listing, name_key
 from idealpoint.errors import InputError
 
 # Low, so that a row or column with some unknown codes is still taken for votes and then refused.
 _LEAST_SHARE_OF_CODES = 0.25
+_MOST_CODES = 5
 _COMMON_NUMBERS = frozenset({"1", "0", "-1", "6", "9"})
 
 
@@ -50,6 +52,11 @@ def find_shape(grid: Grid, codes: Codes, *, transposed: bool) -> Shape:
     if not of_votes.any():
         raise _no_votes(grid)
     position = np.arange(len(of_votes))
+    if not transposed:
+        named_by = np.flatnonzero([key in known.PERSONS for key in first_cells[: top + 1]])
+        below_header = position > (named_by[-1] if len(named_by) else top)
+        for row in np.flatnonzero(~of_votes & ~described & ~totals & below_header):
+            of_votes[row] = _may_be_member(grid, int(row), rough)
     first, last = np.flatnonzero(of_votes)[[0, -1]]
     spans = 2 * filled[:, rough].sum(axis=1) >= rough.sum()
     headers = ~of_votes & ~totals & spans & ((position < first) | described | transposed)
@@ -58,8 +65,27 @@ def find_shape(grid: Grid, codes: Codes, *, transposed: bool) -> Shape:
     start = above[-1] if len(above) else first
     body = (position >= start) & (position <= last) & ~headers & ~totals
     blank = ~filled[body].any(axis=0)
-    holds_codes = _mostly(is_code[body], filled[body], axis=0) | blank
-    return Shape(position[body], position[headers], holds_codes)
+    holds_codes = _mostly(is_code[body], filled[body], axis=0)
+    doubtful = _doubtful(grid.cells[body], holds_codes, is_code[body].any(axis=0))
+    return Shape(position[body], position[headers], holds_codes | blank | doubtful)
+
+
+def _may_be_member(grid: Grid, row: int, columns: NDArray[np.bool_]) -> bool:
+    """Whether a row has a name and then one or two words over and over: likely unknown codes."""
+    texts = [text for text in grid.texts[grid.cells[row, columns]] if text]
+    few_words = len(set(texts)) <= min(2, len(texts) - 1) and not any(map(str.isdigit, texts))
+    return bool(grid.cells[row, 0]) and few_words and not looks_like_dates(texts)
+
+
+def _doubtful(
+    cells: NDArray[np.int32], holds_codes: NDArray[np.bool_], has_a_code: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Columns of a few repeated texts, among the votes or with some code: likely unknown codes."""
+    between = np.maximum.accumulate(holds_codes) & np.maximum.accumulate(holds_codes[::-1])[::-1]
+    doubtful = np.zeros_like(holds_codes)
+    for column in np.flatnonzero(~holds_codes & (between | has_a_code)):
+        doubtful[column] = len(np.unique(cells[:, column])) <= min(_MOST_CODES, len(cells) - 1)
+    return doubtful
 
 
 def _code_texts(grid: Grid, codes: Codes) -> NDArray[np.bool_]:
@@ -88,10 +114,10 @@ def _numbers_motions(grid: Grid, row: int, columns: NDArray[np.bool_]) -> bool:
 def _no_votes(grid: Grid) -> InputError:
     counts = np.bincount(grid.cells[1:, 1:].ravel(), minlength=1)
     repeated = {grid.texts[text]: int(counts[text]) for text in np.flatnonzero(counts > 1) if text}
-    if not repeated:
-        return InputError(f"{grid.name} holds no votes. Its first row is {grid.row(0)[:8]}.")
-    return unknown_codes(
-        grid.name,
-        repeated,
-        " If it has one row per vote, name its columns with --legislator, --motion and --vote.",
+    common = listing(map(repr, sorted(repeated, key=lambda text: -repeated[text])), 5)
+    return InputError(
+        f"{grid.name}: no votes were found below {listing(filter(None, grid.row(0)))}. "
+        + (f"If the commonest cells ({common}) are votes, map them with " if repeated else "See ")
+        + "--yea, --nay and --missing. If it has one row per vote, name its columns with "
+        "--legislator, --motion and --vote."
     )

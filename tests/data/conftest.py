@@ -1,0 +1,22 @@
+import pytest
+
+from idealpoint.data.read import read_votes
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file in a scratch folder, and return its path."""
+
+    def write(content, name="chamber.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """Read votes from the text of a CSV file, with `/` between its lines."""
+    return lambda text, **options: read_votes(write(text.replace(" / ", "\n")), **options)
