@@ -1,0 +1,1 @@
+"""What words reveal of party and ideology. Nothing here imports PyMC."""

@@ -1,0 +1,76 @@
+"""The default model's view of a speaker: the square root of each term's share of their words."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from idealpoint.analysis.text.estimator import Floats, compact, dense, moments
+from idealpoint.data.speech.corpus import regrouping
+
+_CEILING_DEVIATIONS = 5
+_BLOCK_CELLS = 20_000_000
+
+
+def root_rates(counts: sparse.csr_array, ceiling: Floats | None = None) -> sparse.csr_array:
+    """Return the square root of each row's shares, which evens out the noise of counts."""
+    lengths = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    roots = np.sqrt(counts.data / lengths, dtype=np.float32)
+    if ceiling is not None:
+        np.minimum(roots, ceiling[counts.indices], out=roots)
+    return sparse.csr_array((roots, counts.indices, counts.indptr), counts.shape)
+
+
+def rate_ceiling(counts: sparse.csr_array) -> Floats:
+    """A cap on each term's root rate, so that a speaker's pet word cannot outweigh the rest."""
+    mean, variance = moments(root_rates(counts))
+    return np.asarray(mean + _CEILING_DEVIATIONS * np.sqrt(variance), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class CentredRates:
+    """Root rates that act as if centred within each group and scaled, without being filled in."""
+
+    roots: sparse.csr_array
+    group: NDArray[np.intp]
+    centres: Floats
+    scale: Floats
+
+    @classmethod
+    def of(
+        cls, roots: sparse.csr_array, group: NDArray[np.intp], scale: Floats | None = None
+    ) -> Self:
+        """Centre the rates. Unless given, the scale evens terms out and makes rows of length 1."""
+        sizes = np.bincount(group)
+        within = [moments(roots[group == number]) for number in range(len(sizes))]
+        centres, variances = np.array(within).transpose(1, 0, 2)
+        if scale is None:
+            variance = sizes @ variances / sizes.sum()
+            spread = np.sqrt(variance * np.count_nonzero(variance))
+            scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+        return cls(roots, group, centres, scale)
+
+    def gram(self) -> Floats:
+        """Return the inner products of all pairs of rows."""
+        rows, width = self.roots.shape
+        stored, step = compact(self.roots), max(1, _BLOCK_CELLS // rows)
+        total = np.zeros((rows, rows))
+        for start in range(0, width, step):
+            terms = slice(start, start + step)
+            block = dense(stored[:, terms]) - self.centres[:, terms].astype(np.float32)[self.group]
+            block *= self.scale[terms].astype(np.float32)
+            total += block @ block.T
+        return total
+
+    def weights(self, duals: Floats) -> Floats:
+        """Turn columns of weights on rows into columns of weights on the terms' root rates."""
+        by_group = regrouping(self.group, len(self.centres)).T @ duals
+        return np.asarray(
+            (self.roots.T @ duals - self.centres.T @ by_group) * self.scale[:, None] ** 2
+        )
+
+    def scores(self, weights: Floats) -> Floats:
+        """Apply columns of weights to the centred rates."""
+        return np.asarray(self.roots @ weights - (self.centres @ weights)[self.group])

@@ -1,0 +1,1 @@
+"""Speeches: the corpus container, its readers, and a simulated corpus."""

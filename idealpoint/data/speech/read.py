@@ -1,0 +1,185 @@
+"""The one way in for speeches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import joblib
+import pandas as pd
+
+from idealpoint.data.speech import record
+from idealpoint.data.speech.account import Account
+from idealpoint.data.speech.columns import Description, Layout
+from idealpoint.data.speech.corpus import Corpus
+from idealpoint.data.speech.counting import WordCounts, added, count_words
+from idealpoint.data.speech.folders import COUNTS_FILES, read_counts, text_file_speeches
+from idealpoint.data.speech.members import with_members, with_speaker_table
+from idealpoint.data.speech.pooling import is_officer, nothing_read, pooled
+from idealpoint.data.speech.spelling import tidied
+from idealpoint.data.speech.stanford import is_stanford, stanford_speeches
+from idealpoint.data.speech.table import Speech, source_name, table_speeches
+from idealpoint.data.tables import TABLE_SUFFIXES, TableSource, bare_name, format_suffix
+from idealpoint.errors import InputError
+from idealpoint.progress import progress_bar
+
+_LINK_FILE = "speaker_senator_link_file"
+
+
+def read_corpus(
+    *sources: TableSource,
+    members: TableSource | Sequence[TableSource] = (),
+    speakers: TableSource | None = None,
+    speaker: str | None = None,
+    period: str | None = None,
+    party: str | None = None,
+    text: str | None = None,
+    where: Mapping[str, object] | None = None,
+    encoding: str | None = None,
+    cores: int | None = None,
+    progress: bool = True,
+) -> Corpus:
+    """Read speeches, count their words, and pool them by speaker and period.
+
+    Parameters
+    ----------
+    *sources
+        Tables of speeches (files or DataFrames), folders of counts, Stanford's `speeches_NNN.txt`,
+        JSON of the Congressional Record, or folders of text files.
+    members
+        Voteview's members files, to add parties and DW-NOMINATE scores.
+    speakers
+        A table that describes the speakers, or says who spoke each text file in a folder.
+    speaker, period, party, text
+        The names of those columns, where they are not the usual ones.
+    where
+        The value, or several with commas between, that a row must have in each of some columns.
+    encoding
+        Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+    cores
+        How many cores count words; all of them by default.
+    progress
+        Whether to draw a progress bar.
+
+    Examples
+    --------
+    >>> speeches = pd.DataFrame(
+    ...     {"speaker": ["Ann", "Ann", "Bo"], "year": 2001, "text": ["Tax.", "No tax!", "Jobs."]}
+    ... )
+    >>> read_corpus(speeches)
+    <Corpus: 2 speakers in 1 period (2001); 4 words, 3 distinct>
+    """
+    if not sources:
+        raise InputError("Give at least one file or folder of speeches.")
+    selection = {column: str(value) for column, value in (where or {}).items()}
+    layout = Layout(speaker, period, party, text, selection, encoding)
+    member_files = [members] if isinstance(members, str | Path | pd.DataFrame) else list(members)
+    for source in (*sources, *member_files, speakers):
+        if isinstance(source, str | Path) and not Path(source).expanduser().exists():
+            raise InputError(f"There is no file or folder {source}. Check its name.")
+    account = Account()
+    reader = _Reader(layout, speakers, cores)
+    found = added(_read_all(reader, sources, account, progress), "The corpus")
+    if not found.keys:
+        raise nothing_read(account)
+    described = with_members(found.keys, member_files, account) if member_files else found.keys
+    return pooled(found, described, account)
+
+
+def _read_all(
+    reader: "_Reader", sources: Sequence[TableSource], account: Account, progress: bool
+) -> Iterator[WordCounts[Description]]:
+    # Unpacking is the slow part of a compressed file, and it runs well in threads.
+    threads = joblib.Parallel(reader.cores or -1, backend="threading", return_as="generator")
+    seen: dict[object, str] = {}
+    with progress_bar(
+        "Counting words", len(sources) if sources[1:] else None, show=progress
+    ) as step:
+        parts = threads(map(joblib.delayed(reader.read), sources))
+        for source, (counts, own) in zip(sources, parts, strict=True):
+            content = tuple(file.sha256 for file in own.sources)
+            if all(content) and content in seen:
+                raise InputError(f"{source_name(source)} is a copy of {seen[content]}. Give one.")
+            seen[content] = source_name(source)
+            account.include(own)
+            step()
+            yield counts
+
+
+@dataclass(frozen=True)
+class _Reader:
+    layout: Layout
+    speakers: TableSource | None
+    cores: int | None
+
+    def read(self, source: TableSource) -> tuple[WordCounts[Description], Account]:
+        account = Account()
+        if not isinstance(source, pd.DataFrame):
+            source = Path(source).expanduser()
+        speakers = self.speakers
+        if isinstance(source, Path) and (source / COUNTS_FILES[0]).exists():
+            found = read_counts(source, self.layout, account)
+        else:
+            speeches, speakers = self._speeches(source, account)
+            spoken = _without_officers(speeches, account)
+            found = count_words(spoken, cores=self.cores, name=source_name(source))
+        keys = list(map(tidied, found.keys))
+        if speakers is not None and keys:
+            keys = with_speaker_table(keys, speakers, account)
+        return WordCounts(keys, found.texts, found.words, found.counts), account
+
+    def _speeches(
+        self, source: pd.DataFrame | Path, account: Account
+    ) -> tuple[Iterator[Speech], TableSource | None]:
+        """The speeches of a source, and any table of speakers that is still to be joined."""
+        if isinstance(source, pd.DataFrame):
+            return table_speeches(source, self.layout, account), self.speakers
+        files = _files_in(source) if source.is_dir() else [source]
+        texts = [path for path in files if format_suffix(path) == ".txt"]
+        if source.is_dir() and texts:
+            table = self._table_of_speakers(source, files)
+            return text_file_speeches(source, texts, table, self.layout, account), None
+        pages = list(filter(record.is_record_file, files))
+        if pages or format_suffix(source) in record.ARCHIVE_SUFFIXES:
+            return record.record_speeches(source, pages, self.layout, account), self.speakers
+        if source.is_dir():
+            raise InputError(
+                f"The folder {source} holds no counts.npz, text files or JSON. If it holds tables "
+                "of speeches, give the files themselves."
+            )
+        if is_stanford(source):
+            return stanford_speeches(source, self.layout, account), self.speakers
+        speakers = _link_file(source) if self.speakers is None else self.speakers
+        return table_speeches(source, self.layout, account), speakers
+
+    def _table_of_speakers(self, folder: Path, files: list[Path]) -> TableSource:
+        if self.speakers is not None:
+            return self.speakers
+        tables = [path for path in files if format_suffix(path) in TABLE_SUFFIXES]
+        if len(tables) != 1:
+            raise InputError(
+                f"The folder {folder} holds text files. Say who spoke each with --speakers, a "
+                "table with the columns file, speaker, period and party. If each file holds many "
+                "speeches, give the files themselves."
+            )
+        return tables[0]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+
+
+def _link_file(table: Path) -> Path | None:
+    """Lauderdale and Herzog's table of speakers, if it stands beside one of their files."""
+    if not table.name.startswith("speeches_Senate_"):
+        return None
+    return min(
+        (path for path in table.parent.iterdir() if bare_name(path) == _LINK_FILE), default=None
+    )
+
+
+def _without_officers(speeches: Iterable[Speech], account: Account) -> Iterator[Speech]:
+    for speech in speeches:
+        if is_officer(speech[0]):
+            account.leave_out("speeches", "by presiding officers", speech[0].name)
+        else:
+            yield speech

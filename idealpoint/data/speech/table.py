@@ -1,0 +1,136 @@
+"""Speeches from a table with one speech a row."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from idealpoint.data.dates import parse_day
+from idealpoint.data.provenance import Source
+from idealpoint.data.speech.account import Account
+from idealpoint.data.speech.columns import Description, Layout, place_of
+from idealpoint.data.speech.streams import Row, no_text_column, read_rows
+from idealpoint.data.tables import TABLE_SUFFIXES, TableSource, checksum, format_suffix, read_table
+from idealpoint.data.text import NO_VALUE, cell_text, fold, listing
+from idealpoint.errors import InputError
+
+type Speech = tuple[Description, str]
+
+_SPEAKER_ROLES = {"id", "bioguide", "icpsr", "name", "last_name"}
+_BINARY_SUFFIXES = set(TABLE_SUFFIXES) - {".csv", ".tsv", ".tab"}
+_tidy = lru_cache(maxsize=100_000)(cell_text)
+
+
+def table_speeches(source: TableSource, layout: Layout, account: Account) -> Iterator[Speech]:
+    """Yield the speeches of a table. Separated text is streamed; other formats are loaded."""
+    name = source_name(source)
+    if isinstance(source, pd.DataFrame) or format_suffix(Path(source)) in _BINARY_SUFFIXES:
+        rows = frame_rows(read_table(source, expected=layout.text_names()))
+    else:
+        rows = read_rows(Path(source), layout.text_names(), layout.encoding)
+    _, header = next(rows)
+    text = layout.roles(header, name).get("text")
+    if text is None:
+        raise no_text_column(name, header)
+    whole_rows = _whole_rows(rows, header, text, name, account)
+    for description, row in described(whole_rows, header, layout, name, account):
+        speech = row[text]
+        yield description, "" if len(speech) < 9 and speech.strip().lower() in NO_VALUE else speech
+    account.sources.append(source_record(source, "table of speeches"))
+
+
+def source_name(source: TableSource) -> str:
+    """Name a file or a DataFrame in messages."""
+    return "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
+
+
+def source_record(source: TableSource, layout: str) -> Source:
+    """Describe a file or a DataFrame for the provenance."""
+    sha256 = "" if isinstance(source, pd.DataFrame) else checksum(Path(source))
+    return Source(source_name(source), layout, sha256)
+
+
+def frame_rows(table: pd.DataFrame) -> Iterator[Row]:
+    """Yield a loaded table's header and rows, as `read_rows` does for a stream."""
+    yield 0, list(table.columns)
+    for number, *cells in table.itertuples(name=None):
+        yield number, cells
+
+
+def described(
+    rows: Iterable[Row], header: Sequence[str], layout: Layout, name: str, account: Account
+) -> Iterator[tuple[Description, list[str]]]:
+    """Yield each row that `layout.where` selects, with what it says of its speaker."""
+    roles = layout.roles(header, name)
+    if not _SPEAKER_ROLES & roles.keys():
+        raise InputError(
+            f"{name} has no column of speakers; it has {listing(header, 15)}. "
+            "Name the column with --speaker."
+        )
+    if "date" in roles:
+        account.notes.append(f"{name} gives dates but no periods, so each year is a period.")
+    places = {role: place for role, place in roles.items() if role in Description._fields}
+    is_selected = _selection(header, layout, name)
+    for number, row in rows:
+        if not is_selected(row):
+            account.leave_out("rows", "not selected by --where")
+            continue
+        said = {role: _tidy(row[place]) for role, place in places.items()}
+        if "date" in roles:
+            date = _tidy(row[roles["date"]])
+            if (year := _year(date)) is None:
+                raise InputError(
+                    f"{name}, line {number}: {date!r} is not a date. Write it like 2001-05-24."
+                )
+            said["period"] = year
+        yield Description(**said), row
+
+
+def _selection(header: Sequence[str], layout: Layout, name: str) -> Callable[[list[str]], bool]:
+    wanted = {
+        place_of(column, header, name): {fold(cell_text(one)) for one in [value, *value.split(",")]}
+        for column, value in layout.where.items()
+    }
+    return lambda row: all(fold(_tidy(row[place])) in values for place, values in wanted.items())
+
+
+@lru_cache(maxsize=100_000)
+def _year(date: str) -> str | None:
+    if date.lower() in NO_VALUE:
+        return ""
+    # The year is the same whether the day or the month comes first.
+    day = parse_day(date) or parse_day(date, day_first=True)
+    return str(day.year) if day else None
+
+
+def _whole_rows(
+    rows: Iterable[Row], header: list[str], text: int, name: str, account: Account
+) -> Iterator[Row]:
+    """Pass on rows that reach their speech. Shorter ones may only be notes below the table."""
+    width = max(place for place, title in enumerate(header) if title) + 1
+    short: list[int] = []
+    for number, row in rows:
+        if not any(map(str.strip, row)) or (_tidy(row[0][:99]) == header[0] and _same(row, header)):
+            continue
+        if any(map(str.strip, row[width:])):
+            raise InputError(
+                f"{name}, line {number}: more cells than the header has names. Name every "
+                "column, and put quotation marks around text that holds the separator."
+            )
+        if len(row) < max(text, 2):
+            short.append(number)
+            continue
+        if short:
+            raise InputError(
+                f"{name}, line {short[0]}: fewer cells than the header has names. If a speech "
+                "runs over several lines, put quotation marks around it."
+            )
+        yield number, row + [""] * (len(header) - len(row))
+    for number in short:
+        account.leave_out("lines", "below the table, with too few cells", f"{name}:{number}")
+
+
+def _same(row: list[str], header: list[str]) -> bool:
+    """Files that were pasted together repeat their header."""
+    return list(map(cell_text, row)) == header
