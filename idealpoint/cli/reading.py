@@ -18,7 +18,7 @@ _SELECTION = Parameter(group=Group("Selecting votes", sort_key=11))
 _CODES = Parameter(allow_leading_hyphen=True)
 
 
-@Parameter(name="*", negative="")
+@Parameter(name="*", negative="", show_default=False)
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     """How to read votes, and which to keep.
@@ -61,7 +61,7 @@ class Reading:
         Fill the column `kind`, as in `--kind passage=pass,concur --kind "other=*"`. The first kind
         with a word that occurs in the text wins.
     kind_from
-        The column that `--kind` reads.
+        The column that `--kind` reads; by default `vote_question`.
     where
         Keep what meets a condition, such as `chamber=House` or `"date>=2001-05-24"`. May be
         repeated.
@@ -109,7 +109,7 @@ class Reading:
         return read_votes(*sources, kinds=kinds, **options)
 
 
-@Parameter(name="*", negative="", group=Group("Groups of votes", sort_key=1))
+@Parameter(name="*", negative="", show_default=False, group=Group("Groups of votes", sort_key=1))
 @dataclass(frozen=True, kw_only=True)
 class Grouping:
     """How to put the motions in groups.

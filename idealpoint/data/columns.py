@@ -23,6 +23,7 @@ _ROLES = _keys(
     "council_member member_of_council deputy deputado mp voter"
 )
 _NAMES = _keys("name full_name legislator_name member_name justice_name voter_name bioname nome")
+_FIRST_NAMES, _LAST_NAMES = _keys("first_name first given_name"), _keys("last_name last surname")
 PERSONS = (*PERSON_IDS, *_ROLES, *_NAMES)
 MOTIONS = _keys(
     "motion_id motion roll_call_id vote_id vote_event_id rcid idVotacao rollnumber roll_call "
@@ -95,8 +96,15 @@ def find_columns(columns: Iterable[str], wanted: Sequence[str], where: str) -> l
     ]
 
 
-def person_column(table: pd.DataFrame) -> str | None:
-    """The column that tells legislators apart: an id if there is one, else a name."""
+def person_columns(table: pd.DataFrame) -> list[str]:
+    """The columns that tell legislators apart: an id, else a name, else the parts of a name."""
+    if whole := _person_column(table):
+        return [whole]
+    parts = [first_known(table.columns, keys) for keys in (_FIRST_NAMES, _LAST_NAMES)]
+    return list(filter(None, parts)) if parts[-1] else []
+
+
+def _person_column(table: pd.DataFrame) -> str | None:
     known, plain_id = first_known(table.columns, PERSONS), first_known(table.columns, ["id"])
     if known is None or plain_id is None or name_key(known) in PERSON_IDS:
         return known or plain_id

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 
 import pandas as pd
 from dateutil import parser
@@ -48,15 +49,14 @@ def parse_day(text: str, *, day_first: bool = False) -> datetime | None:
     numbers = _YEAR_LAST.search(text)
     if numbers and int(numbers[2 if day_first else 1]) > 12:
         return None
+    parse = partial(parser.parse, text, dayfirst=day_first and bool(numbers), ignoretz=True)
     try:
-        # A part that the text leaves out comes from the default, so two defaults expose it.
-        first, second = (
-            parser.parse(text, default=default, dayfirst=day_first and bool(numbers), ignoretz=True)
-            for default in (datetime(1904, 1, 1), datetime(1908, 3, 2))
-        )
+        first = parse(default=datetime(1904, 1, 1))
+        # A part that the text leaves out comes from the default, so another default exposes it.
+        may_lack_a_part = first.year == 1904 or 1 in (first.month, first.day)
+        if may_lack_a_part and first != parse(default=datetime(1908, 3, 2)):
+            return None
     except (ValueError, OverflowError):
-        return None
-    if first != second:
         return None
     # No vote lies in the future: 24/05/65 is 1965.
     in_future = first.year > datetime.now().year and str(first.year) not in text

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import batched, chain, count
+from itertools import accumulate, chain, count, islice
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,8 @@ from idealpoint.data.text import cell_text, name_key
 from idealpoint.errors import InputError
 
 HEADER_SEARCH_ROWS = 50
-_BATCH_ROWS = 256
+# Rows are numbered in batches that fit the processor's cache. The first shows the width.
+_BATCH_CELLS, _FIRST_BATCH = 5_000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,10 @@ class Grid:
         positions = _new_positions()
         blocks: list[NDArray[np.int32]] = []
         height, width, short_header = 0, 0, False
-        for batch in batched(rows, _BATCH_ROWS):
+        remaining = iter(rows)
+        while batch := list(
+            islice(remaining, 1 + _BATCH_CELLS // width if width else _FIRST_BATCH)
+        ):
             lengths = np.fromiter(map(len, batch), np.int64)
             if not blocks:
                 short_header = set(lengths[1:]) == {lengths[0] + 1} and lengths[0] > 1
@@ -60,7 +64,8 @@ class Grid:
             )
             blocks.append(block)
         cells = np.zeros((height, width), np.int32)
-        for start, block in zip(range(0, height, _BATCH_ROWS), blocks, strict=True):
+        starts = accumulate(map(len, blocks), initial=0)
+        for start, block in zip(starts, blocks, strict=False):
             cells[start : start + len(block), : block.shape[1]] = block
         del blocks
         # R's write.table gives the column of row names no header cell.

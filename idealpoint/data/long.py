@@ -115,7 +115,7 @@ def _key_columns(
     # LegiScan's `vote` is a number in which 2 is nay; its `vote_desc` has the words.
     words = ["votedesc"] if first_known(header, ["peopleid"]) else []
     vote = named.vote or first_known(header, [*words, *known.VOTES])
-    who = named.legislator or ((found,) if (found := known.person_column(table)) else ())
+    who = named.legislator or known.person_columns(table)
     for flag, value in (("vote", vote), ("legislator", who)):
         if not value:
             raise InputError(

@@ -6,12 +6,14 @@ import gzip
 import hashlib
 import io
 import lzma
+import operator
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import IO, Any
 
@@ -98,7 +100,7 @@ def read_grid(
     if suffix in BINARY_SUFFIXES:
         grid = binary_grid(path.name, content, suffix, sheet)
     else:
-        grid = Grid.from_rows(path.name, _separated_rows(path.name, content, encoding))
+        grid = _separated_grid(path.name, content, encoding)
     return replace(grid, sha256=checksum(path))
 
 
@@ -180,21 +182,23 @@ def _unpacked(path: Path, file: io.BufferedReader) -> IO[bytes]:
     )
 
 
-def _separated_rows(name: str, content: bytes, encoding: str | None) -> Iterator[list[str]]:
+def _separated_grid(name: str, content: bytes, encoding: str | None) -> Grid:
     text = open_text(name, content, encoding)
     try:
         sample = "".join(text.readline(_SAMPLE_CHARACTERS // 8) for _ in range(HEADER_SEARCH_ROWS))
         sample = sample[:_SAMPLE_CHARACTERS].replace("\0", "")
         dialect = clevercsv.Detector().detect(sample, delimiters=",;\t|")
         text.seek(0)
+        # Spaces after a line's last quotation mark are harmless. `map` is for speed.
+        lines = map(operator.add, map(str.rstrip, text, repeat(" \n")), repeat("\n"))
         # Strict, because a stray quotation mark would otherwise swallow rows unseen.
         rows = csv.reader(
-            (line.rstrip(" \n") + "\n" for line in text),
+            lines,
             delimiter=(dialect and dialect.delimiter) or ",",
             skipinitialspace=True,
             strict=True,
         )
-        yield from rows
+        return Grid.from_rows(name, rows)
     except UnicodeError as error:
         raise undecodable(name, error) from error
     except csv.Error as error:

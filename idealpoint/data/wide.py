@@ -81,10 +81,6 @@ def _vote_columns(
     is_vote: NDArray[np.bool_] = shape.holds_codes & np.array(
         [name_key(label) not in known.OF_LEGISLATORS and label not in given for label in labels]
     )
-    first = grid.cells[shape.body, 0]
-    unnamed = len(shape.headers) > 0 and not grid.cells[shape.headers, 0].any()
-    if (unnamed or len(first) > 4) and len(np.unique(first)) == len(first):
-        is_vote[0] = False
     if not is_vote.any():
         raise InputError(f"{grid.name} has no column of votes. Its columns are {listing(labels)}.")
     return is_vote
@@ -93,8 +89,8 @@ def _vote_columns(
 def _person_columns(name: str, attributes: pd.DataFrame, named: Columns) -> list[str]:
     if named.legislator:
         return find_columns(attributes.columns, named.legislator, f"{name}, --legislator")
-    if found := known.person_column(attributes):
-        return [found]
+    if found := known.person_columns(attributes):
+        return found
     unknown = [label for label in attributes if name_key(label) not in known.OF_LEGISLATORS]
     if not unknown or name_key(unknown[0]) in known.OF_MOTIONS:
         raise InputError(

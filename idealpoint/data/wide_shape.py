@@ -64,10 +64,22 @@ def find_shape(grid: Grid, codes: Codes, *, transposed: bool) -> Shape:
     above = position[headers & (position < first)]
     start = above[-1] if len(above) else first
     body = (position >= start) & (position <= last) & ~headers & ~totals
-    blank = ~filled[body].any(axis=0)
-    holds_codes = _mostly(is_code[body], filled[body], axis=0)
-    doubtful = _doubtful(grid.cells[body], holds_codes, is_code[body].any(axis=0))
-    return Shape(position[body], position[headers], holds_codes | blank | doubtful)
+    unnamed = bool(headers.any() and not filled[headers, 0].any())
+    holds_codes = _columns_of_codes(grid.cells[body], is_code[body], first_is_unnamed=unnamed)
+    return Shape(position[body], position[headers], holds_codes)
+
+
+def _columns_of_codes(
+    cells: NDArray[np.int32], is_code: NDArray[np.bool_], *, first_is_unnamed: bool
+) -> NDArray[np.bool_]:
+    filled = cells != 0
+    holds_codes = _mostly(is_code, filled, axis=0)
+    holds_codes |= _doubtful(cells, holds_codes, is_code.any(axis=0)) | ~filled.any(axis=0)
+    # A first column of distinct values holds ids, even if some of them look like codes.
+    has_others = (filled[:, 0] & ~is_code[:, 0]).any()
+    if len(np.unique(cells[:, 0])) == len(cells):
+        holds_codes[0] &= not (first_is_unnamed or has_others or len(cells) >= _MOST_CODES)
+    return holds_codes
 
 
 def _may_be_member(grid: Grid, row: int, columns: NDArray[np.bool_]) -> bool:
@@ -115,9 +127,8 @@ def _no_votes(grid: Grid) -> InputError:
     counts = np.bincount(grid.cells[1:, 1:].ravel(), minlength=1)
     repeated = {grid.texts[text]: int(counts[text]) for text in np.flatnonzero(counts > 1) if text}
     common = listing(map(repr, sorted(repeated, key=lambda text: -repeated[text])), 5)
+    hint = f" If {common} are votes, map them with --yea, --nay and --missing." if repeated else ""
     return InputError(
-        f"{grid.name}: no votes were found below {listing(filter(None, grid.row(0)))}. "
-        + (f"If the commonest cells ({common}) are votes, map them with " if repeated else "See ")
-        + "--yea, --nay and --missing. If it has one row per vote, name its columns with "
-        "--legislator, --motion and --vote."
+        f"{grid.name}: no votes were found below {listing(filter(None, grid.row(0)))}.{hint} If it "
+        "has one row per vote, name its columns with --legislator, --motion and --vote."
     )

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -50,10 +51,15 @@ def test_bad_input_gets_one_message_and_status_2(path, capsys):
     assert "a.csv, date: in 01/02/2003" in shown.err
 
 
-def test_it_imports_no_modelling_library(path):
+def test_it_imports_no_modelling_library_and_does_not_depend_on_the_hash_seed(path):
     script = (
         "import sys; from idealpoint.cli import main; status = main(sys.argv[1:]); "
         "print(status, sys.modules.keys() & {'pymc', 'pytensor', 'numba', 'scipy', 'matplotlib'})"
     )
     command = [sys.executable, "-c", script, "inspect", path, *FLAGS, "--day-first"]
-    assert subprocess.run(command, capture_output=True, text=True).stdout.endswith("0 set()\n")
+    first, second = (
+        subprocess.check_output(command, text=True, env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert first.endswith("0 set()\n")
+    assert first == second

@@ -132,3 +132,9 @@ def test_a_rollcall_object_of_pscl_is_read_with_its_own_codes(tmp_path):
     votes = read_votes(tmp_path / "s.rda")
     assert votes.matrix.tolist() == MATRIX
     assert votes.legislators["party"].tolist() == ["Democrat", "Republican"]
+
+
+def test_first_and_last_names_together_name_a_member(read):
+    votes = read("First name,Last name,a,b,c / Ann,Li,y,n,y / Ann,Wu,n,n,y")
+    assert votes.labels == ("Ann Li", "Ann Wu")
+    assert votes.matrix.tolist() == MATRIX
