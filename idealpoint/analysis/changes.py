@@ -1,0 +1,168 @@
+"""Who changed position, between which groups of votes, and by how much."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from idealpoint.analysis.draws import (
+    Floats,
+    by_dimension,
+    estimate,
+    members,
+    once_per_fit,
+    pooled,
+    seated,
+)
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.specification import Specification
+
+LIKELY = 0.5
+# The paper's grades, each with the probability that it starts above.
+GRADES = {"very strong": 0.99, "strong": 0.8, "weak": LIKELY}
+LITTLE, NOT_TESTABLE = "little or none", "not testable"
+DECLARED_BRIDGE, DECLARED_CHANGER = "declared bridge", "declared changer"
+
+
+@once_per_fit
+def comparison_table(posterior: Posterior) -> pd.DataFrame:
+    """One row for each legislator and pair of groups in both of which they voted.
+
+    Periods are compared with the legislator's next one, so a change during an absence is dated to
+    the whole absence. Kinds of vote are compared in all pairs. `shift` is the position in `to`
+    minus that in `from`, given that they differ; in several dimensions it is the distance.
+    """
+    specification = posterior.specification
+    seats, (one, other) = specification.seats, compared_seats(specification)
+    changed, positions = changed_draws(posterior), seated(posterior)
+    shifts = np.where(changed[..., None], positions[:, other] - positions[:, one], np.nan)
+    means, groups = positions.mean(axis=0, dtype=float), np.array(specification.groups.labels)
+    shift = estimate(shifts)
+    columns = {
+        "from": groups[seats.group[one]],
+        "to": groups[seats.group[other]],
+        **_graded(changed.mean(axis=0), _errors(posterior, "is_bridge"), _fixed(specification)),
+        **by_dimension(
+            before=means[one],
+            after=means[other],
+            shift=shift.mean,
+            shift_low=shift.low,
+            shift_high=shift.high,
+        ),
+    }
+    if specification.dims > 1:
+        distance = estimate(np.linalg.norm(shifts, axis=-1))
+        columns |= {"shift": distance.mean, "shift_low": distance.low, "shift_high": distance.high}
+    return members(posterior).iloc[seats.legislator[one]].reset_index().assign(**columns)
+
+
+@once_per_fit
+def change_table(posterior: Posterior) -> pd.DataFrame:
+    """One row for each legislator, by id, with the most probable changer first.
+
+    `p_change` is the probability of any change. It is empty, and `evidence` says why, where the
+    votes could not bear on it. The other columns describe the legislator's most probable change.
+    """
+    specification, comparisons = posterior.specification, comparison_table(posterior)
+    ids, changed = specification.votes.legislators.index, any_change_draws(posterior)
+    # A declared changer has no probabilities, and is described by the largest shift.
+    ranked = comparisons.assign(size=comparisons["shift"].abs()).sort_values(
+        ["p_change", "size"], ascending=False, kind="stable"
+    )
+    likeliest = ranked.drop_duplicates("id").set_index("id").loc[comparisons["id"].unique()]
+    fixed = likeliest["evidence"].where(likeliest["p_change"].isna(), "").to_numpy(str)
+    several = len(specification.groups) > 2
+    error = _errors(posterior, "any_change" if several else "is_bridge")
+    found = pd.DataFrame(_graded(changed.mean(axis=0), error, fixed), likeliest.index)
+    found["fdr"] = false_discovery_rates(found["p_change"])
+    if several:
+        found = found.join(likeliest[["from", "to"]]).assign(p_between=likeliest["p_change"])
+    table = members(posterior).join(found).join(likeliest.filter(regex="^(before|after|shift)"))
+    table["evidence"] = table["evidence"].fillna(NOT_TESTABLE)
+    if several:
+        table["groups"] = specification.seats.occupied.sum(axis=1)
+    else:
+        means = pooled(posterior, "ideal_point").mean(axis=0, dtype=float)
+        table = table.assign(**by_dimension(before=means[:, 0], after=means[:, 1]))
+    size = table["shift"].abs().reindex(ids)
+    return table.iloc[np.lexsort((-size, -table["p_change"]))]
+
+
+def changers(posterior: Posterior, fdr: float | None = None) -> pd.DataFrame:
+    """Those who more likely than not changed; or the longest list with a false discovery rate."""
+    table = change_table(posterior)
+    if fdr is None:
+        return table[table["p_change"] > LIKELY]
+    if not 0 <= fdr < 1:
+        raise InputError(f"The false discovery rate is {fdr}. Give a share, such as 0.05.")
+    return table[table["fdr"] <= fdr]
+
+
+def false_discovery_rates(probabilities: pd.Series) -> pd.Series:
+    """The expected share of false findings among all who are at least as probable as each.
+
+    Examples
+    --------
+    >>> false_discovery_rates(pd.Series([0.5, 1.0, 0.75])).tolist()
+    [0.25, 0.0, 0.125]
+    """
+    ordered = probabilities.dropna().sort_values(ascending=False)
+    rates = (1 - ordered).expanding().mean()
+    return rates.groupby(ordered).transform("last").reindex(probabilities.index)
+
+
+def compared_seats(specification: Specification) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The earlier and the later seat of each comparison."""
+    if len(specification.groups) == 1:
+        raise InputError(
+            "This fit has one group of votes, so nobody can change. Group the votes with split, "
+            "every, over or by."
+        )
+    one, other = specification.seats.comparisons(specification.groups.ordered).T
+    return one, other
+
+
+def changed_draws(posterior: Posterior) -> NDArray[np.bool_]:
+    """By draw and comparison: whether the two positions differ."""
+    return np.asarray(pooled(posterior, "is_bridge") == 0)
+
+
+def any_change_draws(posterior: Posterior) -> NDArray[np.bool_]:
+    """By draw and legislator who voted in several groups: whether any two positions differ."""
+    specification = posterior.specification
+    legislator = specification.seats.legislator[compared_seats(specification)[0]]
+    firsts = np.unique(legislator, return_index=True)[1]
+    return np.logical_or.reduceat(changed_draws(posterior), firsts, axis=1)
+
+
+def _fixed(specification: Specification) -> NDArray[np.str_]:
+    """For each comparison whose answer was settled before any vote was seen, the reason."""
+    seats, (one, other) = specification.seats, compared_seats(specification)
+    ids = specification.votes.legislators.index[seats.legislator[one]]
+    declared_changer, start = ids.isin(specification.changers), seats.group[one]
+    # Where no more legislators span two periods than the scale needs, all of them must be bridges.
+    spans = (seats.group[other] == start + 1) & ~declared_changer
+    needed = spans & (np.bincount(start, spans)[start] <= specification.dims + 1)
+    return np.select(
+        [
+            ids.isin(specification.bridges),
+            declared_changer,
+            needed & ~np.bool(specification.partitions),
+        ],
+        [DECLARED_BRIDGE, DECLARED_CHANGER, NOT_TESTABLE],
+        "",
+    )
+
+
+def _graded(probability: Floats, error: Floats, fixed: NDArray[np.str_]) -> dict[str, np.ndarray]:
+    grade = np.select([probability > least for least in GRADES.values()], list(GRADES), LITTLE)
+    return {
+        "p_change": np.where(fixed == "", probability, np.nan),
+        "mcse": np.where(fixed == "", error, np.nan),
+        "evidence": np.where(fixed == "", grade, fixed),
+    }
+
+
+def _errors(posterior: Posterior, variable: str) -> Floats:
+    table = posterior.convergence.table
+    return np.asarray(table.loc[table["variable"] == variable, "mcse"].fillna(0))

@@ -1,0 +1,107 @@
+"""Draws as plain arrays, and the summaries that every table takes of them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from idealpoint.inference.posterior import Posterior
+
+type Floats = NDArray[np.floating[Any]]
+
+_TAILS = (0.025, 0.975)
+_FEWEST = 10
+
+
+class Estimate(NamedTuple):
+    """Posterior means and the ends of their central 95% intervals."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+
+
+def pooled(posterior: Posterior, name: str, most: int | None = None) -> NDArray[Any]:
+    """A variable with its chains joined into one first axis; at `most` so many, evenly spaced."""
+    values = posterior.draws[name].values
+    chains, draws = values.shape[:2]
+    if most is None or most >= chains * draws:
+        return values.reshape(chains * draws, *values.shape[2:])
+    return values[np.divmod(np.linspace(0, chains * draws - 1, most).astype(int), draws)]
+
+
+def seated(posterior: Posterior, most: int | None = None) -> Floats:
+    """Ideal points by draw, seat and dimension."""
+    seats = posterior.specification.seats
+    return pooled(posterior, "ideal_point", most)[:, seats.legislator, seats.group]
+
+
+def estimate(draws: NDArray[Any]) -> Estimate:
+    """Summarise along the first axis, passing over NaN. Fewer than ten draws give no estimate.
+
+    Examples
+    --------
+    >>> [round(float(value), 1) for value in estimate(np.append(np.arange(101.0), np.nan))]
+    [50.0, 2.5, 97.5]
+    """
+    # Sorting contiguous rows is several times quicker than np.nanquantile, and puts NaN last.
+    ordered = np.array(np.moveaxis(draws, 0, -1), np.result_type(draws, np.float32), order="C")
+    ordered.sort(axis=-1)
+    known = ~np.isnan(ordered)
+    count = known.sum(axis=-1)
+    last = np.maximum(count - 1, 0)
+
+    def at(place: Floats) -> Floats:
+        return np.take_along_axis(ordered, place.astype(int)[..., None], -1)[..., 0].astype(float)
+
+    values = [ordered.sum(axis=-1, where=known, dtype=float) / np.maximum(count, 1)]
+    for tail in _TAILS:
+        weight, below = np.modf(np.asarray(tail * last))
+        values.append((1 - weight) * at(below) + weight * at(np.minimum(below + 1, last)))
+    return Estimate(*(np.where(count < _FEWEST, np.nan, value) for value in values))
+
+
+def by_dimension(**columns: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Columns from arrays whose last axis is the dimension, numbered if there are several.
+
+    Examples
+    --------
+    >>> list(by_dimension(low=np.zeros((5, 1)))), list(by_dimension(low=np.zeros((5, 2))))
+    (['low'], ['low_1', 'low_2'])
+    """
+    dims = next(iter(columns.values())).shape[-1]
+    return {
+        f"{name}_{dim + 1}" if dims > 1 else name: values[..., dim]
+        for dim in range(dims)
+        for name, values in columns.items()
+    }
+
+
+def along(table: pd.DataFrame, dim: int) -> pd.DataFrame:
+    """Give the columns of one dimension, counted from 1, the names they have when it is alone."""
+    own = {name.removesuffix(f"_{dim}"): table[name] for name in table if name.endswith(f"_{dim}")}
+    return table.assign(**own)
+
+
+def members(posterior: Posterior) -> pd.DataFrame:
+    """Each legislator's `name`, `party` and short `label`, indexed by id."""
+    votes = posterior.specification.votes
+    about = votes.legislators.reindex(columns=["name", "party"], fill_value="")
+    return about.assign(label=list(votes.labels)).rename_axis("id")
+
+
+def once_per_fit(make: Callable[[Posterior], pd.DataFrame]) -> Callable[[Posterior], pd.DataFrame]:
+    """Keep a table for as long as its fit lives, since figures and reports share it."""
+    tables: WeakKeyDictionary[Posterior, pd.DataFrame] = WeakKeyDictionary()
+
+    @wraps(make)
+    def look_up(posterior: Posterior) -> pd.DataFrame:
+        if posterior not in tables:
+            tables[posterior] = make(posterior)
+        return tables[posterior].copy()
+
+    return look_up

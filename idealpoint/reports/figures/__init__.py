@@ -1,0 +1,1 @@
+"""Figures of one fit, one to a file, and the pieces that they share."""

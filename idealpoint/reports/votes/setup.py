@@ -1,0 +1,89 @@
+"""What a result rests on: the data, the model with its priors, and the settings."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from idealpoint.data.account import headline
+from idealpoint.data.text import listing
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.specification import Specification
+from idealpoint.reports.page import Block, Facts, Section, Table, provenance_section
+
+_VOTEVIEW = (
+    "The votes are Voteview's. Cite Lewis, Poole, Rosenthal, Boche, Rudkin and Sonnet, Voteview: "
+    "Congressional Roll-Call Votes Database."
+)
+
+
+def data_section(specification: Specification) -> Section:
+    """The size of the data, its groups, its sources and what was left out."""
+    votes, groups = specification.votes, specification.groups
+    blocks: list[Block] = [f"{headline(votes)}."]
+    if len(groups) > 1:
+        sizes = {
+            "Period" if groups.ordered else "Kind of vote": groups.labels,
+            "Motions": np.bincount(groups.of_motion),
+            "Legislators": specification.seats.occupied.sum(axis=0),
+        }
+        blocks.append(Table(pd.DataFrame(sizes), "Groups of votes"))
+    blocks += provenance_section(votes.provenance).blocks
+    if any("Voteview" in source.layout for source in votes.provenance.sources):
+        blocks.append(_VOTEVIEW)
+    return Section("The data", blocks)
+
+
+def model_section(specification: Specification) -> Section:
+    """The link, the dimensions, the prior of a change, who was declared, and every prior."""
+    votes = specification.votes
+    facts: dict[str, object] = {"Link": specification.link, "Dimensions": specification.dims}
+    if len(specification.groups) > 1:
+        facts["Change prior"] = describe_change_prior(specification)
+    for kind, ids in (("bridges", specification.bridges), ("changers", specification.changers)):
+        if ids:
+            rows = votes.legislators.index.get_indexer(list(ids))
+            facts[f"Declared {kind}"] = listing((votes.labels[row] for row in rows), len(ids))
+    yours = set(specification.priors)
+    priors = [
+        (name, text, "chosen" if name in yours or _as_variance(name) in yours else "default")
+        for name, text in specification.hierarchy.descriptions().items()
+    ]
+    table = Table(pd.DataFrame(priors, columns=["Parameter", "Prior", "Source"]), "Priors")
+    credit = "The model follows Lofland, Rodríguez and Moser (2016), arXiv:1601.07617."
+    return Section("The model", [credit, Facts(facts), table])
+
+
+def describe_change_prior(specification: Specification) -> str:
+    """Name the prior of a changed position, and say what it means."""
+    if specification.increments:
+        return "increment: a new position is the previous one plus a step."
+    drawn = "independent: a new position is a fresh draw from the chamber's distribution."
+    if specification.partitions:
+        return f"{drawn} Which kinds share a position follows a Chinese restaurant process."
+    return drawn
+
+
+def settings_section(posterior: Posterior, more: Mapping[str, object] | None = None) -> Section:
+    """The seed, the length of the chains, the scale and the versions, after any facts in `more`."""
+    about, sizes = posterior.draws.attrs, posterior.draws.sizes
+    thinning = f", one sweep in {about['thin']}" if about["thin"] > 1 else ""
+    versions = [
+        f"{name.removesuffix('_version')} {value}"
+        for name, value in about.items()
+        if name.endswith("_version")
+    ]
+    facts = {
+        "Seed": about["seed"],
+        "Chains": sizes["chain"],
+        "Kept draws per chain": f"{sizes['draw']:,}{thinning}",
+        "Warm-up sweeps per chain": f"{about['tuning_steps']:,}",
+        "Warm-up and sampling": f"{about['sampling_time']:,.1f} seconds",
+        "Scale": about["scale"],
+        "Versions": ", ".join(versions),
+    }
+    return Section("Settings", [Facts({**(more or {}), **facts})])
+
+
+def _as_variance(name: str) -> str:
+    return name.replace("_precision", "_variance")

@@ -1,0 +1,127 @@
+"""Saving and loading a fit. docs/results.md describes the format."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from idealpoint.data.groups import Groups
+from idealpoint.data.provenance import LeftOut, Provenance, Source
+from idealpoint.data.votes import Votes
+from idealpoint.errors import InputError
+from idealpoint.files import staged_file
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.specification import Specification
+from idealpoint.storage.priors import priors_to_values, specification_with
+from idealpoint.storage.tables import dataset_to_table, table_to_dataset
+
+FORMAT, VERSION = "idealpoint fit", 1
+FILE_NAME = "posterior.nc"
+_INPUTS = ("legislators", "motions", "grouping")
+
+
+def save_posterior(posterior: Posterior, path: str | Path) -> None:
+    """Write a fit, with its votes, groups and priors, to one netCDF file."""
+    specification = posterior.specification
+    votes, groups = specification.votes, specification.groups
+    model = {
+        "link": specification.link,
+        "dims": int(specification.dims),
+        "change_prior": specification.change_prior,
+        "bridges": specification.bridges,
+        "changers": specification.changers,
+        "priors": priors_to_values(specification),
+    }
+    about = {
+        "format": FORMAT,
+        "format_version": VERSION,
+        "model": json.dumps(model),
+        "provenance": json.dumps(asdict(votes.provenance), default=int),
+    }
+    tree = posterior.idata.to_dict() | {
+        "/": xr.Dataset(attrs=posterior.idata.attrs | about),
+        "/legislators": table_to_dataset(votes.legislators, "legislator"),
+        "/motions": table_to_dataset(votes.motions, "motion"),
+        "/grouping": xr.Dataset(
+            {"of_motion": ("motion", groups.of_motion)},
+            {"group": list(groups.labels)},
+            {"ordered": int(groups.ordered)},
+        ),
+    }
+    with staged_file(path) as scratch:
+        xr.DataTree.from_dict(tree).to_netcdf(scratch, engine="h5netcdf")
+
+
+def load_posterior(path: str | Path) -> Posterior:
+    """Read a saved fit, or the one in a command's folder of results."""
+    path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Give a saved fit, such as {FILE_NAME}.")
+    try:
+        with xr.open_datatree(path, engine="h5netcdf", phony_dims="access") as tree:
+            _check_format(path, tree.attrs)
+            tree.load()
+        specification = _specification(tree)
+        results = {name: tree[name].to_dataset() for name in tree.children if name not in _INPUTS}
+        posterior = Posterior(specification, xr.DataTree.from_dict(results))
+        _check_draws(posterior)
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"{path} is not a saved fit, or is cut short or damaged ({error}). Copy it again, or "
+            "fit again."
+        ) from error
+    return posterior
+
+
+def _check_format(path: Path, about: dict[Any, Any]) -> None:
+    if about.get("format") != FORMAT:
+        raise InputError(
+            f"{path} is a netCDF file, but not a fit that idealpoint saved. Write one with "
+            "Fit.save; arviz.from_netcdf opens other files of draws."
+        )
+    if about["format_version"] > VERSION:
+        raise InputError(
+            f"{path} has format version {about['format_version']}, and this release reads up to "
+            f"{VERSION}. Upgrade idealpoint."
+        )
+
+
+def _check_draws(posterior: Posterior) -> None:
+    specification = posterior.specification
+    shape = (*specification.seats.occupied.shape, specification.dims)
+    if posterior.draws["ideal_point"].shape[2:] != shape or posterior.convergence.table.empty:
+        raise ValueError("its draws do not belong to its votes")
+
+
+def _specification(tree: xr.DataTree) -> Specification:
+    model, grouping = json.loads(tree.attrs["model"]), tree["grouping"]
+    votes = Votes(
+        tree["observed_data"]["votes"].values,
+        dataset_to_table(tree["legislators"].to_dataset(), "legislator"),
+        dataset_to_table(tree["motions"].to_dataset(), "motion"),
+        _provenance(json.loads(tree.attrs["provenance"])),
+    )
+    labels = tuple(map(str, grouping["group"].values))
+    return specification_with(
+        model["priors"],
+        votes=votes,
+        groups=Groups(labels, grouping["of_motion"].values, bool(grouping.attrs["ordered"])),
+        link=model["link"],
+        dims=model["dims"],
+        change_prior=model["change_prior"],
+        bridges=tuple(model["bridges"]),
+        changers=tuple(model["changers"]),
+    )
+
+
+def _provenance(stored: dict[str, Any]) -> Provenance:
+    return Provenance(
+        tuple(Source(**source) for source in stored["sources"]),
+        tuple(LeftOut(**gone | {"names": tuple(gone["names"])}) for gone in stored["left_out"]),
+        stored["codes"],
+        tuple(stored["notes"]),
+    )
