@@ -79,6 +79,7 @@ class Evaluation:
         matrix.loc[ALL, ALL] = self.overall.loc[(model, target, "person"), value]
         return matrix
 
+    @cached_property
     def matrices(self) -> dict[tuple[str, str], pd.DataFrame]:
         """Every matrix by model and target; `difference` is `nominate` less `party`."""
         pairs = self.overall.query("protocol == 'transfer'").index.droplevel("protocol")
@@ -112,7 +113,7 @@ class Evaluation:
 
     @cached_property
     def baselines(self) -> pd.DataFrame:
-        """Accuracy without speech: the largest party, and the sign of each DW-NOMINATE dimension."""
+        """Accuracy without speech: the largest party, and the sign of a DW-NOMINATE dimension."""
         return summary.vote_baselines(self.sample)
 
     @cached_property
@@ -171,7 +172,7 @@ def evaluate_speech(
     >>> result.headline().columns.tolist()
     ['rows', 'person', 'transfer', 'forward']
     """
-    check_settings(models, folds, min_count, seed)
+    check_settings(models, folds)
     sample = labelled_sample(corpus, parties, cleaning)
     _check_periods(sample.corpus.periods)
     given = {str(period): party for period, party in (majority or {}).items()}
@@ -183,16 +184,12 @@ def evaluate_speech(
     return Evaluation(sample, predictions, majorities, folds, min_count, seed)
 
 
-def check_settings(models: Collection[str], folds: int, min_count: float | None, seed: int) -> None:
+def check_settings(models: Collection[str], folds: int) -> None:
     """Refuse settings that cannot work, before any text is read."""
     if not models or not set(models) <= set(MODELS):
         raise InputError(f"Choose models from {listing(MODELS)}, not {listing(models) or 'none'}.")
     if folds < 2:
         raise InputError(f"Cross-validation takes 2 folds or more, not {folds}.")
-    if seed not in range(2**32) or (min_count or 0) < 0:
-        raise InputError(
-            "The seed and the cut-off cannot be negative, nor the seed above 4 billion."
-        )
 
 
 def _check_periods(periods: list[str]) -> None:

@@ -18,7 +18,7 @@ from sklearn.linear_model import lasso_path
 
 from idealpoint.analysis.text.estimator import Floats, Matrix, compact, dense, moments
 
-# A fit is done when no slope misses its optimality condition by more than this share of the penalty.
+# A fit is done when no slope misses its optimality condition by this share of the penalty.
 _TOLERANCE = 0.05
 _MOST_STEPS, _MOST_HALVINGS = 30, 10
 _NEW_TERMS_A_STEP = 100
@@ -67,7 +67,7 @@ class LassoFit:
         """Each row's loss, whether or not it is used."""
         if self.logistic:
             return np.asarray(np.logaddexp(0, self.linear) - self.y * self.linear)
-        return (self.y - self.linear) ** 2 / 2
+        return np.asarray((self.y - self.linear) ** 2 / 2)
 
     def move_to(self, penalty: float) -> None:
         """Minimise the mean loss plus `penalty` times the sum of the slopes' sizes."""

@@ -10,7 +10,7 @@ from scipy import sparse
 from idealpoint.analysis.text.estimator import Floats, compact, dense, moments
 from idealpoint.data.speech.corpus import regrouping
 
-_CEILING_DEVIATIONS = 5
+_CEILING_DEVIATIONS = 2
 _BLOCK_CELLS = 20_000_000
 
 

@@ -116,8 +116,9 @@ def _in_usable_periods(corpus: Corpus) -> Corpus:
             found = listing(f"{size} {party}" for party, size in sizes[period].items())
             faults[period] = f"period {period} has too few speakers for the folds ({found})"
     if len(faults) == len(corpus.periods):
+        causes = listing(faults.values()) or "no speaker has both words and a party"
         raise InputError(
-            f"No period can be used: {listing(faults.values()) or 'no speaker has words and a party'}. "
+            f"No period can be used: {causes}. "
             f"A period needs {FEWEST_PERSONS} persons in each of two parties. Give more speakers, "
             "or longer periods with --period."
         )

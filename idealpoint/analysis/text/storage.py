@@ -71,7 +71,7 @@ def read_model(path: Path) -> dict[str, Any]:
         zlib.error,
     ) as error:
         raise InputError(
-            f"{path} is not a whole speech model ({error}). Make one with `idealpoint speech train`."
+            f"{path} is not a whole speech model ({error}). `idealpoint speech train` makes one."
         ) from error
 
 

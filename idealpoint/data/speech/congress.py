@@ -3,12 +3,6 @@
 from datetime import date
 
 DEMOCRAT, REPUBLICAN, INDEPENDENT = "Democrat", "Republican", "Independent"
-PARTY_CODES = {"100": DEMOCRAT, "200": REPUBLICAN, "328": INDEPENDENT}
-PARTY_SPELLINGS = {
-    **dict.fromkeys(("d", "dem", "democrat", "democrats", "democratic"), DEMOCRAT),
-    **dict.fromkeys(("r", "rep", "gop", "republican", "republicans"), REPUBLICAN),
-    **dict.fromkeys(("i", "ind", "indp", "indep", "independent", "independents"), INDEPENDENT),
-}
 CHAMBERS = {"s": "Senate", "senate": "Senate", "h": "House", "house": "House"}
 STATES = dict(
     entry.split("=")

@@ -1,7 +1,6 @@
 """The container in which every reader of speeches ends."""
 
 from dataclasses import dataclass, field, replace
-from html import escape
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from idealpoint.data.account import as_html, decisions
 from idealpoint.data.provenance import LeftOut, Provenance
 from idealpoint.data.text import counted, listing, natural_key
 from idealpoint.errors import InputError
@@ -63,8 +63,13 @@ class Corpus:
         return f"<Corpus: {self.describe()}>"
 
     def _repr_html_(self) -> str:
-        by_party = pd.crosstab(self.speakers["party"].replace("", "none"), self.speakers["period"])
-        return f"<p>{escape(self.describe())}</p>{by_party[self.periods].to_html()}"
+        return as_html(self.describe(), self.details())
+
+    def details(self) -> list[tuple[str, str]]:
+        """The parties, and what was decided and left out, as pairs of a heading and a text."""
+        persons = self.speakers.groupby("party")["speaker"].nunique().rename({"": "unknown"})
+        parties = listing((f"{party} {size}" for party, size in persons.items()), 12)
+        return [("Parties", parties), *decisions(self.provenance)]
 
     def describe(self) -> str:
         """Say in a line how large the corpus is."""

@@ -29,7 +29,7 @@ _BETWEEN_WORDS = r"[^\p{L}\p{M}\p{N}'-]+|['-]{2,}"
 
 @dataclass(frozen=True, eq=False)
 class WordCounts[Key]:
-    """`counts` has a row for each of `keys`, which had `texts` texts, and a column for each word."""
+    """`counts` has a row for each of `keys`, which had `texts` texts, and a column a word."""
 
     keys: list[Key]
     texts: NDArray[np.int64]

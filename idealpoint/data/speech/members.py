@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from idealpoint.data.people import PRESIDENT
 from idealpoint.data.speech.account import Account
 from idealpoint.data.speech.columns import USUAL_NAMES, Description, by_role
 from idealpoint.data.speech.congress import STATES, congress_on
@@ -96,7 +97,7 @@ def _members(source: TableSource, account: Account) -> list[Description]:
         for row in rows
         for last, _, first in [row.name.partition(",")]
     )
-    return [row for row in named if row.chamber != "President"]
+    return [row for row in named if row.chamber != PRESIDENT]
 
 
 def _has(rows: Iterable[Description], role: str) -> bool:

@@ -20,6 +20,7 @@ from idealpoint.data.speech.stanford import is_stanford, stanford_speeches
 from idealpoint.data.speech.table import Speech, source_name, table_speeches
 from idealpoint.data.tables import TABLE_SUFFIXES, TableSource, bare_name, format_suffix
 from idealpoint.errors import InputError
+from idealpoint.parallel import Workers
 from idealpoint.progress import progress_bar
 
 _LINK_FILE = "speaker_senator_link_file"
@@ -70,6 +71,7 @@ def read_corpus(
     """
     if not sources:
         raise InputError("Give at least one file or folder of speeches.")
+    cores = Workers(cores).cores
     selection = {column: str(value) for column, value in (where or {}).items()}
     layout = Layout(speaker, period, party, text, selection, encoding)
     member_files = [members] if isinstance(members, str | Path | pd.DataFrame) else list(members)

@@ -13,9 +13,9 @@ from idealpoint.data.speech.account import Account
 from idealpoint.data.speech.columns import Layout
 from idealpoint.data.speech.congress import congress_on
 from idealpoint.data.speech.limits import MAX_SPEECH_CHARACTERS
-from idealpoint.data.speech.streams import Row, open_unpacked
+from idealpoint.data.speech.streams import Row
 from idealpoint.data.speech.table import Speech, described, source_record
-from idealpoint.data.tables import bare_name, format_suffix
+from idealpoint.data.tables import bare_name, format_suffix, open_unpacked
 from idealpoint.errors import InputError
 
 PAGE_SUFFIXES = (".htm", ".html")

@@ -2,9 +2,11 @@
 
 import re
 
+from idealpoint.data.people import party_name
 from idealpoint.data.speech.columns import Description
-from idealpoint.data.speech.congress import CHAMBERS, PARTY_CODES, PARTY_SPELLINGS, STATES
+from idealpoint.data.speech.congress import CHAMBERS, INDEPENDENT, STATES
 from idealpoint.data.text import NO_VALUE, fold, name_key
+from idealpoint.data.voteview import PARTIES
 
 _NUMBERED = re.compile(r"0*(\d+)(st|nd|rd|th|d)?( congress)?", re.IGNORECASE)
 
@@ -13,7 +15,7 @@ def tidied(said: Description) -> Description:
     """Empty the cells that mean "no value", and write `107th` as `107` and `Ohio` as `OH`."""
     said = Description(*("" if value.lower() in NO_VALUE else value for value in said))
     return said._replace(
-        party=PARTY_CODES.get(said.party, said.party),
+        party=PARTIES.get(said.party, said.party),
         period=_bare_number(said.period),
         congress=_bare_number(said.congress),
         state=STATES.get(name_key(said.state), said.state.upper()),
@@ -29,7 +31,8 @@ def party_key(party: str) -> str:
     >>> party_key("D") == party_key("democrat") == party_key("100")
     True
     """
-    return PARTY_CODES.get(party) or PARTY_SPELLINGS.get(name_key(party)) or fold(party)
+    key = fold(party).removesuffix(".")
+    return INDEPENDENT if key == "indp" else party_name(key)
 
 
 def _bare_number(period: str) -> str:

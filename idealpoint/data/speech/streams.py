@@ -2,20 +2,16 @@
 
 import csv
 import io
-import lzma
-import zipfile
-import zlib
 from _csv import Reader
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import cast
 
 from idealpoint.data.grid import HEADER_SEARCH_ROWS
 from idealpoint.data.limits import check_size
 from idealpoint.data.speech.limits import MAX_SPEECH_CHARACTERS
-from idealpoint.data.tables import _unpacked, open_text, undecodable
+from idealpoint.data.tables import open_text, open_unpacked, undecodable
 from idealpoint.data.text import cell_text, listing, name_key
 from idealpoint.errors import InputError
 
@@ -26,25 +22,13 @@ _SEPARATORS = "\t,;|"
 _OFTEN_UNQUOTED = "\t|"
 
 
-@contextmanager
-def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
-    try:
-        with path.expanduser().open("rb") as file:
-            yield _unpacked(path, file)
-    except FileNotFoundError as error:
-        raise InputError(f"There is no file {path}. Check its name and folder.") from error
-    except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {path} ({reason}). Give a whole, readable file.") from error
-
-
 def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
     """Yield a text file's lines. Unless it is given, the start of the file decides the encoding."""
     with open_unpacked(path) as stream:
         sample = stream.read(_SAMPLE_BYTES)
         if not sample:
             return
-        found = open_text(path.name, sample, encoding).encoding
+        found = cast(io.TextIOWrapper, open_text(path.name, sample, encoding)).encoding
         stream.seek(0)
         text = io.TextIOWrapper(stream, "utf-8" if found == "ascii" else found)
         try:
@@ -126,12 +110,15 @@ def _quoted_rows(lines: Iterable[str], separator: str) -> Reader:
 
 def _is_quoted(sample: list[str], separator: str, width: int) -> bool:
     """Whether quotation marks hold cells together here, or are only part of what was said."""
+    could_be_row = [line.count(separator) >= width - 1 for line in sample]
     if all(line.count(separator) == width - 1 for line in sample if line.strip()):
         return False
-    rows = _quoted_rows(sample, separator)
+    rows, start = _quoted_rows(sample, separator), 0
     try:
-        if any(len(row) > width for row in rows):
-            return False
+        for row in rows:
+            lines, start = could_be_row[start : rows.line_num], rows.line_num
+            if len(row) > width or (len(lines) > 1 and all(lines)):
+                return False
     except csv.Error:
         # The sample itself may end inside a cell.
         return rows.line_num == len(sample) and sum(map(len, sample)) >= _SAMPLE_BYTES // 2

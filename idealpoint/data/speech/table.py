@@ -6,26 +6,26 @@ from pathlib import Path
 
 import pandas as pd
 
+from idealpoint.data.binary_tables import BINARY_SUFFIXES
 from idealpoint.data.dates import parse_day
 from idealpoint.data.provenance import Source
 from idealpoint.data.speech.account import Account
 from idealpoint.data.speech.columns import Description, Layout, place_of
 from idealpoint.data.speech.streams import Row, no_text_column, read_rows
-from idealpoint.data.tables import TABLE_SUFFIXES, TableSource, checksum, format_suffix, read_table
+from idealpoint.data.tables import TableSource, checksum, format_suffix, read_table
 from idealpoint.data.text import NO_VALUE, cell_text, fold, listing
 from idealpoint.errors import InputError
 
 type Speech = tuple[Description, str]
 
 _SPEAKER_ROLES = {"id", "bioguide", "icpsr", "name", "last_name"}
-_BINARY_SUFFIXES = set(TABLE_SUFFIXES) - {".csv", ".tsv", ".tab"}
 _tidy = lru_cache(maxsize=100_000)(cell_text)
 
 
 def table_speeches(source: TableSource, layout: Layout, account: Account) -> Iterator[Speech]:
     """Yield the speeches of a table. Separated text is streamed; other formats are loaded."""
     name = source_name(source)
-    if isinstance(source, pd.DataFrame) or format_suffix(Path(source)) in _BINARY_SUFFIXES:
+    if isinstance(source, pd.DataFrame) or format_suffix(Path(source)) in BINARY_SUFFIXES:
         rows = frame_rows(read_table(source, expected=layout.text_names()))
     else:
         rows = read_rows(Path(source), layout.text_names(), layout.encoding)

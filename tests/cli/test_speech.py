@@ -1,0 +1,96 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from idealpoint.cli import main
+from idealpoint.data.speech.simulate import simulate_speeches
+
+ODD_PARTY = r"=<b>$\odd$"
+
+
+def speech(*arguments):
+    return main(["speech", *map(str, arguments)])
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    path = tmp_path_factory.mktemp("speeches") / "speeches.csv"
+    simulate_speeches(24, 2).replace({"party": {"Democrat": ODD_PARTY}}).to_csv(path, index=False)
+    return path
+
+
+def test_evaluate_writes_every_cell_and_keeps_users_text_as_text(table, tmp_path, capsys):
+    assert speech("evaluate", table, "--out", tmp_path, "--folds", 2, "--cores", 1) == 0
+    assert "scaled down" in capsys.readouterr().out
+    accuracy = pd.read_csv(tmp_path / "accuracy.csv")
+    assert (
+        " ".join(accuracy.columns[:9])
+        == "model target protocol train test accuracy n accuracy_new n_new"
+    )
+    assert set(accuracy["model"]) == {"tree", "naive_bayes", "svm", "lasso", "default"}
+    cells = accuracy.groupby("protocol")["accuracy"].count() / 9
+    assert cells.to_dict() == {"rows": 3, "person": 3, "transfer": 9, "forward": 2}
+    assert len(pd.read_csv(tmp_path / "matrices.csv").dropna()) == 3 * (6 + 5 + 5)
+    assert f"'{ODD_PARTY}" in set(pd.read_csv(tmp_path / "predictions.csv")["party"])
+    report = (tmp_path / "report.html").read_text()
+    assert report.count("<img") >= 9
+    assert "<b>" not in report
+    assert "This uses the whole chamber" in report
+
+
+def test_one_small_period_without_scores_is_enough(tmp_path, capsys):
+    simulate_speeches(8, 1)[["speaker", "party", "text"]].to_csv(tmp_path / "few.csv")
+    assert (
+        speech("evaluate", tmp_path / "few.csv", "--out", tmp_path, "--models", "svm", "--cores", 1)
+        == 0
+    )
+    assert "8 in period undated" in capsys.readouterr().out
+    assert set(pd.read_csv(tmp_path / "accuracy.csv")["protocol"]) == {"rows", "person"}
+
+
+def test_train_then_predict_says_which_mode_it_used(table, tmp_path):
+    model, out = tmp_path / "model", tmp_path / "predictions.csv"
+    assert speech("train", table, "--out", model) == 0
+    for flags, mode in (([], "alone"), (["--whole-chamber"], "chamber")):
+        assert speech("predict", model, table, "--out", out, *flags) == 0
+        both = pd.read_csv(out).merge(pd.read_csv(table), on=["speaker", "period"])
+        assert set(both["mode"]) == {mode}
+        assert (
+            (both["predicted_party"] == "Republican") == (both["party"] == "Republican")
+        ).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--models forest", "Choose models from tree"),
+        ("--folds 1", "2 folds or more"),
+        ("--cores 0", "1 or more"),
+        ("--seed -1", "--seed takes"),
+        ("--where period", "as in --where"),
+        ("--where period=9", "not selected by --where"),
+        ("--parties Whig,Tory", "No speaker is in Whig, Tory"),
+        ("--min-count 99999999 --cores 1", "Lower the cut-off"),
+        ("--members nowhere.csv", "no file or folder nowhere.csv"),
+    ],
+)
+def test_bad_input_exits_with_2_and_writes_nothing(table, tmp_path, capsys, flags, message):
+    assert speech("evaluate", table, "--out", tmp_path, *flags.split()) == 2
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_input_is_never_overwritten(table, capsys):
+    assert speech("train", table, "--out", table) == 2
+    assert "would overwrite" in capsys.readouterr().err
+
+
+def test_help_needs_no_pandas_and_speech_needs_no_pymc():
+    script = (
+        "import sys, idealpoint.cli.speech; assert 'pandas' not in sys.modules;"
+        "import idealpoint.reports.text.output, idealpoint.analysis.text.model;"
+        "import idealpoint.data.speech.read; assert not {'pymc', 'pytensor'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
