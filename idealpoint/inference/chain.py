@@ -23,7 +23,7 @@ from idealpoint.models.kernel.tiles import aligned_rows, make_buffers
 
 
 class Chain:
-    """A chain on `target`. Set `state.proposal` and `adopt` it, give it a `tuning`, then `record`."""
+    """To run one, set `state.proposal` and `adopt` it, give it a `tuning`, and `record`."""
 
     tuning: Tuning
 
@@ -99,7 +99,7 @@ def _allocate(target: Target) -> State:
     current, proposal, work = _point(target), _point(target), _workspace(target)
     frame = Frame(np.zeros(dims), np.eye(dims), np.eye(dims))
     affine = Affine(np.eye(dims), np.eye(dims), np.zeros(dims), np.ones(1), np.zeros(1))
-    at = [*proposal.values[1:], proposal.relevant, proposal.leader]
+    at: list[NDArray[Any]] = [*proposal.values[1:], proposal.relevant, proposal.leader]
     terms = [proposal.seat_prior, proposal.motion_prior, proposal.totals[:1]]
     calls = Calls(
         density=target.density.bind(at, terms),

@@ -10,11 +10,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pytensor
+import pymc
 import pytensor.tensor as pt
 from numpy.typing import NDArray
 from pymc.distributions.distribution import support_point
 from pymc.initial_point import make_initial_point_expression
+from pytensor.compile import Mode
 from pytensor.graph import graph_replace
 from pytensor.tensor import TensorVariable
 
@@ -122,9 +123,9 @@ class Coordinates:
 
 
 def uncompiled(inputs: list[TensorVariable], outputs: list[TensorVariable]) -> Any:
-    """A function that is quick to make, for graphs that are run too seldom to compile."""
-    mode = pytensor.compile.Mode(linker="py", optimizer="minimum_compile")
-    return pytensor.function(inputs, outputs, mode=mode, on_unused_input="ignore")
+    """A function that is quick to make, for graphs that are too light or too seldom run to compile."""
+    mode = Mode(linker="py", optimizer="minimum_compile")
+    return pymc.pytensorf.compile(inputs, outputs, mode=mode, on_unused_input="ignore")
 
 
 def compile_density(coordinates: Coordinates) -> tuple[NativeFunction, NativeFunction]:

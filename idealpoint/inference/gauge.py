@@ -37,7 +37,8 @@ def compile_frame(coordinates: Coordinates, *, bounded: bool) -> NativeFunction:
 def compile_transport(coordinates: Coordinates) -> NativeFunction:
     """The hyperparameters that go with positions ``matrix @ x + shift``, and the log Jacobian.
 
-    The matrix is triangular with a positive diagonal. Without `whole`, the positions stay and only their frame moves.
+    The matrix is triangular with a positive diagonal. Without `whole`, the positions stay and
+    only their frame moves.
     """
     structure, dims = coordinates.structure, coordinates.structure.specification.dims
     matrix, inverse = (pt.matrix(shape=(dims, dims)) for _ in range(2))

@@ -18,13 +18,15 @@ import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 from numpy.typing import NDArray
 from pytensor.compile import SharedVariable, get_mode
 from pytensor.graph import Constant, graph_replace
 from pytensor.graph.traversal import graph_inputs, toposort
 from pytensor.link.numba.cache import compile_numba_function_src
 from pytensor.tensor import TensorVariable
+
+from idealpoint.models.kernel.jit import intrinsic
 
 _VERSIONS = (pm.__version__, pytensor.__version__, numba.__version__, Path(__file__).read_text())
 _loaded: dict[str, Any] = {}

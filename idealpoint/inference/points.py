@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-import pymc as pm
 from numpy.random import Generator
 from numpy.typing import NDArray
 from pymc.pytensorf import find_rng_nodes, reseed_rngs
 
 from idealpoint.inference.chain import Chain
+from idealpoint.inference.density import uncompiled
 from idealpoint.inference.structure import SOMETIMES_IDLE, Structure
 from idealpoint.models.seats import Seats
 
@@ -27,7 +27,7 @@ def load_point(chain: Chain, point: PyMCPoint) -> float:
     if len(seats.later):
         earlier = seats.rank[seats.later]
         back = earlier - point["follows"] if specification.partitions else 1
-        followed[seats.later] -= point["is_bridge"] * back
+        followed[seats.later] = seats.later - point["is_bridge"] * back
     if specification.increments:
         own[:, seats.start[:-1]], own[:, seats.later] = point["position"].T, point["increment"].T
     else:
@@ -56,7 +56,7 @@ class PointWriter:
         draws = structure.model.replace_rvs_by_values(copies)
         self._hypers = [structure.value(variable) for variable in structure.hyperparameters]
         self._generators = find_rng_nodes(draws)
-        self._draw = pm.compile(self._hypers, draws, on_unused_input="ignore", trust_input=True)
+        self._draw = uncompiled(self._hypers, draws)
 
     def seed(self, rng: Generator) -> None:
         """Make the idle values follow from `rng`."""

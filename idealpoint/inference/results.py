@@ -48,7 +48,7 @@ class Results:
         return np.asarray(leader[..., self._pairs[:, 0]] == leader[..., self._pairs[:, 1]])
 
     @cached_property
-    def _chamber(self) -> dict[str, xr.Variable]:
+    def _chamber(self) -> dict[str, Any]:
         """The hyperparameters, on the sampler's scale, and the counts of indicators."""
         structure, coordinates = self._target.structure, self._target.coordinates
         natural = [structure.natural(variable) for variable in structure.hyperparameters]

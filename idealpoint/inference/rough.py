@@ -49,7 +49,7 @@ def _ridge(responses: NDArray[np.number], seen: NDArray[np.number], design: Floa
     terms = design.shape[1]
     products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
     normal = (seen @ products).reshape(-1, terms, terms) + np.eye(terms)
-    return np.linalg.solve(normal, (responses @ design)[..., None])[..., 0]
+    return np.asarray(np.linalg.solve(normal, (responses @ design)[..., None])[..., 0], float)
 
 
 def _standardise(positions: Floats) -> Floats:

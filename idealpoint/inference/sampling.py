@@ -138,7 +138,9 @@ class _Run:
         self._on_all_chains("Warming up", SWEEPS, lambda at: (1 for _ in self._warm_ups[at]))
         self._round(self._settings.draws or _FIRST_ROUND)
         while True:
-            results = Results(self.target, Draws(*(part[:, : self._kept] for part in self._store)))
+            results = Results(
+                self.target, Draws._make(part[:, : self._kept] for part in self._store)
+            )
             may_go_on = self._settings.draws is None and self._kept * self.thin < MOST_SWEEPS
             with progress_bar("Checking convergence", None, show=self._settings.progress):
                 convergence = diagnose(results.quantities(), stop_early=may_go_on)
@@ -156,7 +158,9 @@ class _Run:
 
         def work(at: int) -> Iterator[int]:
             for start in range(self._kept, end, stride):
-                into = Draws(*(part[at, start : min(start + stride, end)] for part in self._store))
+                into = Draws._make(
+                    part[at, start : min(start + stride, end)] for part in self._store
+                )
                 yield len(self._chains[at].record(into, thin=self.thin).hypers)
 
         self._on_all_chains(f"Sampling to {end * self.thin:,} sweeps a chain", draws, work)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pymc as pm
+from pymc.step_methods import STEP_METHODS
 from pymc.step_methods.compound import BlockedStep, Competence, StepMethodState
 from pymc.util import get_random_generator, get_value_vars_from_user_vars
 from pytensor.tensor import TensorVariable
@@ -111,4 +112,4 @@ class BridgeStep(BlockedStep):  # type: ignore[misc]
         return point | self._writer.write(chain), [statistics]
 
 
-pm.STEP_METHODS.append(BridgeStep)
+STEP_METHODS.append(BridgeStep)

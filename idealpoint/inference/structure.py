@@ -127,7 +127,7 @@ class Structure:
                 raise InputError(f"The prior of {name} depends on {read[0]}. {_STOCK_STEPS}")
 
     def _check_idle_values_are_unread(self) -> None:
-        """The step integrates idle values out, which is valid only while nothing depends on them."""
+        """The step integrates idle values out, which is valid only if nothing reads them."""
         idle = [self.latent[name] for name in SOMETIMES_IDLE if name in self.latent]
         safe = [*(self.model[name] for name in _IN_THE_LIKELIHOOD), *self.model.free_RVs]
         for term in self.other_terms:

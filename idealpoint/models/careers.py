@@ -60,7 +60,9 @@ class Careers:
     def leaders(self, is_bridge: TensorVariable, follows: TensorVariable | None) -> TensorVariable:
         """Legislators by groups: the earliest seat that holds the same position."""
         later = self._later
-        followed = later - 1 if follows is None else later - self.earlier_seats + follows
+        followed = later - 1
+        if follows is not None:  # clipped, since other samplers try values outside the support
+            followed = later - pt.clip(self.earlier_seats - follows, 1, self.earlier_seats)
         leader = data(np.arange(len(self._seats)))[later].set(pt.where(is_bridge, followed, later))
         # Each pass doubles how far back along a run of bridges a seat points.
         for _ in range(ceil(log2(MAX_PERIODS if follows is None else MAX_KINDS))):

@@ -1,14 +1,13 @@
 """From a resolved hierarchy of priors to PyMC variables."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 from pymc.distributions.distribution import support_point
-from pymc.distributions.shape_utils import change_dist_size
+from pymc.distributions.shape_utils import change_dist_size, rv_size_is_none
 from pytensor.tensor import TensorVariable
 
 from idealpoint.models.prior import DISTRIBUTIONS, AnyPrior, Prior
@@ -100,7 +99,7 @@ class Variables:
             *(pt.broadcast_to(value, shape[-1:]) for value in (location, *shapes.values())),
             dist=family.draw,
             logp=family.log_density,
-            support_point=partial(family.centre),
+            support_point=family.centre,
             signature=f"(k,k),(k){',(k)' * len(shapes)}->(k)",
             class_name=f"Whitened{prior.distribution}",
             shape=shape,
@@ -122,7 +121,7 @@ class _Whitened:
 
     def draw(self, root: Any, location: Any, *shapes_and_size: Any) -> TensorVariable:
         *shapes, size = shapes_and_size
-        white = self._coordinate(tuple(shapes), size=(*size, root.shape[-1]))
+        white = self._coordinate(tuple(shapes), size=_with_dims(size, root))
         return location + white @ pt.linalg.inv(root)
 
     def log_density(self, value: Any, root: Any, location: Any, *shapes: Any) -> TensorVariable:
@@ -131,5 +130,9 @@ class _Whitened:
         return white.sum(axis=-1) + pt.log(pt.diagonal(root)).sum()
 
     def centre(self, rv: Any, size: Any, root: Any, location: Any, *shapes: Any) -> TensorVariable:
-        white = support_point(self._coordinate(shapes, size=(*size, root.shape[-1])))
+        white = support_point(self._coordinate(shapes, size=_with_dims(size, root)))
         return location + white @ pt.linalg.inv(root)
+
+
+def _with_dims(size: Any, root: TensorVariable) -> tuple[Any, ...]:
+    return (*(() if rv_size_is_none(size) else size), root.shape[-1])

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from idealpoint.inference.moves.state import REST, VOTES, Calls, Point
-from idealpoint.models.kernel.jit import inlined, kernel, vectorised
+from idealpoint.models.kernel.jit import inlined, intrinsic, kernel, vectorised
 from idealpoint.models.kernel.passes import Floats, seat_log_likelihood, set_motions, set_positions
 from idealpoint.models.kernel.tiles import Buffers, Tiles
 

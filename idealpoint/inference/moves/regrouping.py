@@ -35,7 +35,7 @@ def _mark(leader: Integers, sides: Sides, career: Career, one: int, other: int) 
 
 @kernel
 def regroup_periods(leader: Integers, sides: Sides, career: Career, rng: Generator) -> float:
-    """Add or remove a change, or move one by a period. Each proposal is as likely as its reverse."""
+    """Add or remove a change, or move one by a period. Each is as likely as its reverse."""
     first, end = career
     if end - first > 2 and rng.random() < 0.3:
         changes = 0

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
+import numba.extending
 
 _PACKAGE = Path(__file__).parents[2]
 _COMPILED_FOLDERS = ("models/kernel", "inference/moves")
@@ -38,6 +39,11 @@ def inlined[F: Callable[..., Any]](function: F) -> F:
 def vectorised[F: Callable[..., Any]](function: F) -> F:
     """Compile a function whose sums may be reordered."""
     return _compile(function, no_cpython_wrapper=True, fastmath={"reassoc", "contract"})
+
+
+def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """Define a function by its LLVM code: `typer` returns a signature and a code generator."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(typer))
 
 
 def entry_point[F: Callable[..., Any]](function: F) -> F:

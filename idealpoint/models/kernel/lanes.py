@@ -11,7 +11,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+from idealpoint.models.kernel.jit import intrinsic
 
 WIDTH = 16
 MAX_DIMS = 5

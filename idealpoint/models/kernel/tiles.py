@@ -47,7 +47,8 @@ def tile_votes(
     lopsided = np.abs(matrix.sum(axis=0)) > 0.8 * voted.sum(axis=0)
     order = np.lexsort((last_voter, first_voter, lopsided, group_of_motion))
     place = np.empty(len(order), np.int64)
-    votes, seats = [], []
+    votes: list[NDArray[np.int8]] = []
+    seats = []
     for group in np.unique(group_of_motion):
         motions = order[group_of_motion[order] == group]
         for start in range(0, len(motions), WIDTH):
