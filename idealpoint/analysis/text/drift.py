@@ -56,9 +56,9 @@ def period_pairs(
     change = np.select(
         [(before == "") | (after == ""), before == after], ["unknown", "same"], "changed"
     )
-    pairs = accuracy.loc[is_pair, ["model", "target", "train", "test", "accuracy", "low", "high"]]
+    columns = ["model", "target", "train", "test", "accuracy", "low", "high", "accuracy_new"]
+    pairs = accuracy.loc[is_pair, columns]
     return pairs.assign(
-        accuracy_new=accuracy["accuracy_new"],
         distance=np.abs(train.map(time).to_numpy(int) - test.map(time).to_numpy(int)),
         majority=change,
         below_chance=pairs["accuracy"] < 1 / parties,

@@ -220,4 +220,6 @@ def _described(table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
         "correct": table["predicted"] == rows.party[row],
         "nominate": rows.nominate[row],
     }
-    return pd.DataFrame(columns).join(table.reindex(columns=["score", "probability", "brier"]))
+    return pd.DataFrame(columns).join(
+        table.reindex(columns=["score", "probability", "brier", "converged"])
+    )

@@ -17,11 +17,18 @@ from idealpoint.analysis.text.estimator import Floats, TermEstimator, compact, d
 
 _SMALLEST_SPLIT = 10
 _MOST_ROWS_FOR_A_KERNEL = 6000
-_MOST_SVM_STEPS = 1_000_000
+_SVM_STEPS_A_ROW, _FEWEST_SVM_STEPS = 100, 20_000
 
 
 class _Wrapped(TermEstimator):
-    """One of scikit-learn's estimators, on the frequent terms."""
+    """One of scikit-learn's estimators, on the frequent terms.
+
+    Attributes
+    ----------
+    converged_
+        False if the solver ran out of steps, as a support vector machine on raw counts can when
+        no plane parts the rows. It then predicts from where it stopped.
+    """
 
     def __init__(self, min_count: float | None = None, random_state: int = 0) -> None:
         self.min_count = min_count
@@ -30,9 +37,11 @@ class _Wrapped(TermEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from counts `X` and the speakers' parties or scores `y`."""
         counts, target = self._training_data(X, y)
-        # As in the paper's software, a solver that runs out of steps returns what it has.
+        estimator = self._estimator(counts, target)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            self.estimator_ = self._estimator(counts, target).fit(self._inputs(counts), target)
+            self.estimator_ = estimator.fit(self._inputs(counts), target)
+        steps = np.max(getattr(estimator, "n_iter_", 0))
+        self.converged_ = bool(steps < getattr(estimator, "max_iter", np.inf))
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -85,7 +94,8 @@ class _Machine(_Wrapped):
         self.rows_ = compact(counts.astype(np.float64)) if is_small else None
         settings = self._settings(target)
         if is_small:
-            return self._exact(kernel="precomputed", max_iter=_MOST_SVM_STEPS, **settings)
+            steps = _FEWEST_SVM_STEPS + _SVM_STEPS_A_ROW * len(target)
+            return self._exact(kernel="precomputed", max_iter=steps, **settings)
         return self._approximate(random_state=self.random_state, **settings)
 
     def _settings(self, target: NDArray[Any]) -> dict[str, float]:

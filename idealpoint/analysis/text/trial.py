@@ -98,7 +98,8 @@ def _predictions(estimator: Any, rows: Rows, train: Rows, test: NDArray[np.intp]
     else:
         score = estimator.predict(counts, **context)
         columns = {"predicted": party_of_score(score, train.nominate, train.party), "score": score}
-    table = pd.DataFrame({"row": shown, **columns})
+    converged = getattr(estimator, "converged_", True)
+    table = pd.DataFrame({"row": shown, **columns, "converged": converged})
     return table[np.isin(shown, test) & (estimator.known_words(counts) > 0)]
 
 

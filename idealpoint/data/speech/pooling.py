@@ -24,6 +24,7 @@ _OFFICER = re.compile(
 )
 # Two seats a state, and those who fill a vacancy in mid-term.
 _MOST_SENATORS_A_STATE, _STATES_OF_A_SENATE = 5, 40
+_HOUSE_SEATS_WITHOUT_DISTRICT = 0.05
 
 
 def is_officer(said: Description) -> bool:
@@ -150,8 +151,9 @@ def _chambers(table: pd.DataFrame) -> pd.Series:
     is_senate = (
         table["state"].nunique() >= _STATES_OF_A_SENATE and seats.max() <= _MOST_SENATORS_A_STATE
     )
-    has_district = ~table["district"].isin(["", "0"])
-    implied = np.select([~in_congress, has_district], ["", "House"], "Senate" if is_senate else "")
+    # A few members of the House have the district 0, as all senators do.
+    is_house = table["district"].isin(["", "0"]).mean() < _HOUSE_SEATS_WITHOUT_DISTRICT
+    implied = np.where(in_congress, "House" if is_house else "Senate" if is_senate else "", "")
     return table["chamber"].where(table["chamber"] != "", implied)
 
 

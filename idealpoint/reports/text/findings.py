@@ -52,6 +52,13 @@ def verdicts(evaluation: Evaluation) -> list[Verdict]:
                 f"the same party held the majority, and {changed:.1%} where it had changed hands."
             )
             found.append(Verdict("warning", "Words also reveal who holds the majority", text))
+    stopped = 1 - evaluation.predictions.query("model == 'svm'")["converged"].mean()
+    if stopped > 0:
+        text = (
+            f"{stopped:.0%} of its predictions come from fits that ran out of steps, which "
+            "happens with raw counts. Its figures may understate it. No other model is affected."
+        )
+        found.append(Verdict("note", "The SVM did not always converge", text))
     return found
 
 

@@ -38,7 +38,7 @@ def test_scikit_learns_checks_pass(key):
 def test_the_default_works_in_a_pipeline_and_a_grid_search(speeches):
     fold = person_folds(speeches["speaker"], speeches["party"], folds=2)
     pipeline = make_pipeline(CountVectorizer(), PartyClassifier())
-    grid = {"partyclassifier__min_count": [0, 3000]}
+    grid = {"partyclassifier__min_count": [0, 1500]}
     search = GridSearchCV(pipeline, grid, cv=PredefinedSplit(fold), error_score="raise")
     assert search.fit(speeches["text"], speeches["party"]).best_params_ == {
         "partyclassifier__min_count": 0

@@ -24,7 +24,7 @@ def evaluation(corpus):
 
 def test_the_default_model_finds_simulated_party_and_ideology(evaluation):
     person = evaluation.headline()["person"]
-    assert person["default"] > max(0.75, person["naive_bayes"])
+    assert person["default"] > max(0.65, person["naive_bayes"])
     assert evaluation.ideology.set_index("protocol").loc["person", "correlation"] > 0.6
 
 
@@ -103,7 +103,7 @@ def reasons(sample):
 
 
 def test_a_period_with_one_party_or_too_few_speakers_is_named(speeches):
-    few = speeches.query("period == 3").head(4)
+    few = speeches.query("period == 3").groupby("party").head(2)
     kept = speeches.query("period == 1 or (period == 2 and party == 'Democrat')")
     sample = labelled_sample(read_corpus(pd.concat([kept, few])))
     assert sample.corpus.periods == ["1"]

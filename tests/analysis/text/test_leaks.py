@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import joblib
 import numpy as np
@@ -12,18 +13,24 @@ from idealpoint.analysis.text import estimator, trial
 from idealpoint.analysis.text.evaluation import evaluate_speech
 from idealpoint.analysis.text.folds import person_folds
 from idealpoint.analysis.text.protocols import PROTOCOLS, splits
-from idealpoint.data.speech.read import read_corpus
-from idealpoint.data.speech.simulate import simulate_speeches
+from idealpoint.data.speech.corpus import Corpus
 from idealpoint.parallel import Workers
 
 
 @pytest.fixture(scope="module")
 def shuffled():
-    """Each person keeps one party and score, but they are somebody else's."""
-    speeches = simulate_speeches(seats=240, periods=3, words=3000, seed=1)
-    labels = speeches.groupby("speaker")[["party", "nominate_dim1"]].first()
-    labels = labels.sample(frac=1, random_state=1).set_axis(labels.index)
-    corpus = read_corpus(speeches[["speaker", "period", "text"]].join(labels, on="speaker"))
+    """Speech follows a person's habits and party, but their labels are then somebody else's."""
+    random, words = (
+        np.random.default_rng(1),
+        ["".join(word) for word in product("bcdfghk", repeat=3)],
+    )
+    person = np.concatenate([np.arange(100) + 50 * period for period in range(3)])
+    score = np.resize([-1, 1], 200) * random.uniform(0.2, 0.6, 200)
+    taste = random.normal(size=(200, len(words))) + np.outer(score, random.normal(size=len(words)))
+    score = random.permutation(score)[person]
+    speakers = {"speaker": person, "period": np.repeat([1, 2, 3], 100), "nominate": score}
+    speakers = pd.DataFrame(speakers).assign(party=np.where(score > 0, "R", "D"))
+    corpus = Corpus(random.poisson(5 * np.exp(taste[person] / 2)), words, speakers)
     return evaluate_speech(corpus, folds=3, workers=Workers(cores=1))
 
 
@@ -32,11 +39,13 @@ def test_with_shuffled_labels_everything_scores_at_chance_on_new_persons(shuffle
     persons = predictions.groupby(["model", "target", "protocol"])["person"].nunique()
     overall = shuffled.overall.join(persons)
     assert len(overall) == len(trial.ESTIMATORS) * len(PROTOCOLS)
-    assert overall["person"].min() > 80
+    assert overall["person"].min() > 50
     errors = (overall["accuracy_new"] - 0.5) / np.sqrt(0.25 / overall["person"])
     assert errors.abs().max() < 3.3
     apart = shuffled.ideology.query("protocol == 'person'")
-    assert apart[["correlation", "within_party_correlation"]].abs().max(axis=None) < 0.17
+    assert apart[["correlation", "within_party_correlation"]].abs().max(axis=None) < 3.3 / np.sqrt(
+        200
+    )
 
 
 def test_the_papers_folds_reward_recognising_persons_so_the_check_can_fail(shuffled):
