@@ -1,3 +1,10 @@
+from .analysis.checks.timeline import midterm as midterm
+from .analysis.loo import compare_fits as compare_fits
+from .checks import batch as batch
+from .checks import placebo as placebo
+from .checks import power as power
+from .checks import sensitivity as sensitivity
+from .checks import separate_fits as separate_fits
 from .data.grouping import group_motions as group_motions
 from .data.groups import Groups as Groups
 from .data.kinds import with_kinds as with_kinds
@@ -7,6 +14,7 @@ from .data.simulate import simulate_chamber as simulate_chamber
 from .data.votes import Votes as Votes
 from .errors import InputError as InputError
 from .fit import Fit as Fit
+from .fit import load_fit as load_fit
 from .inference.step import BridgeStep as BridgeStep
 from .model import BridgeModel as BridgeModel
 from .models.prior import Prior as Prior

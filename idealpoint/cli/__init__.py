@@ -15,7 +15,14 @@ app = App(
     result_action="return_int_as_exit_code_else_zero",
     suppress_keyboard_interrupt=False,
 )
+app.command("idealpoint.cli.demo:demo")
 app.command("idealpoint.cli.inspect:inspect")
+app.command("idealpoint.cli.scale:scale")
+app.command("idealpoint.cli.shift:shift")
+app.command("idealpoint.cli.sensitivity:sensitivity")
+app.command("idealpoint.cli.placebo:placebo")
+app.command("idealpoint.cli.power:power")
+app.command("idealpoint.cli.batch:batch")
 app.command("idealpoint.cli.speech:app", name="speech")
 
 

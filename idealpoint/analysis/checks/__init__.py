@@ -1,0 +1,1 @@
+"""What takes many fits: the older method, sensitivity, error rates, placebos and batches."""

@@ -1,0 +1,198 @@
+"""The groupings that stand in for the user's: shuffles, other dates, and windows of one size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from idealpoint.analysis.checks.derived import regrouped
+from idealpoint.analysis.checks.runner import AS_SPECIFIED, Runner, check_count
+from idealpoint.analysis.checks.timeline import Timeline
+from idealpoint.data.grouping import Split, group_motions
+from idealpoint.data.groups import Groups
+from idealpoint.errors import InputError
+from idealpoint.models.specification import Specification
+
+FEWEST_MOTIONS = 10
+# A default window is short enough for windows on the longer side to differ from each other.
+_WINDOWS_ON_LONGER_SIDE = 2.5
+
+
+class Kind(StrEnum):
+    """The kinds of grouping."""
+
+    OBSERVED = "observed"
+    SHUFFLE = "shuffle"
+    DATE = "date"
+    EVENT_WINDOW = "event_window"
+    WINDOW = "window"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """One grouping to fit; `split` and `place` say where in time it cuts, if it does."""
+
+    kind: Kind
+    name: str
+    specification: Specification
+    split: str = ""
+    place: int | None = None
+
+
+@dataclass(frozen=True)
+class Placebos:
+    """How many groupings of each kind to try.
+
+    Attributes
+    ----------
+    dates
+        A number of cuts to spread evenly over the votes, or the dates or roll numbers themselves.
+    window
+        Motions on each side of a window's cut. By default as many as fit on both sides of the
+        event, but at most two fifths of the longer side.
+    """
+
+    shuffles: int = 5
+    dates: int | Sequence[Split] = 6
+    windows: int = 4
+    window: int | None = None
+
+    def __post_init__(self) -> None:
+        check_count("shuffles", self.shuffles, 1)
+        check_count("windows", self.windows, 0)
+        if isinstance(self.dates, str | Sequence):
+            object.__setattr__(
+                self, "dates", [self.dates] if isinstance(self.dates, str) else self.dates
+            )
+        else:
+            check_count("dates", self.dates, 0)
+        if self.window is not None:
+            check_count("window", self.window, FEWEST_MOTIONS)
+
+
+def designs(
+    specification: Specification, placebos: Placebos, runner: Runner
+) -> tuple[list[Design], list[str]]:
+    """The groupings to fit, the observed one first, and notes on those that cannot be made."""
+    notes = []
+    if specification.changers:
+        notes.append("Declared changers are treated like everyone else, in the observed fit too.")
+        specification = replace(specification, changers=())
+    shuffles = [_shuffle(specification, turn + 1, runner) for turn in range(placebos.shuffles)]
+    timeline = Timeline.of(specification.votes)
+    if obstacle := _obstacle(specification.groups, timeline):
+        if isinstance(placebos.dates, Sequence) or placebos.window:
+            raise InputError(f"Other dates and windows cannot be tried: {obstacle}.")
+        notes.append(f"Other dates and windows were not tried: {obstacle}.")
+        return [Design(Kind.OBSERVED, AS_SPECIFIED, specification), *shuffles], notes
+    assert timeline is not None
+    cuts = _Cuts(specification, timeline, notes)
+    observed = Design(Kind.OBSERVED, AS_SPECIFIED, specification, cuts.event_split(), cuts.event)
+    return [observed, *shuffles, *cuts.dates(placebos.dates), *cuts.windows(placebos)], notes
+
+
+def _shuffle(specification: Specification, turn: int, runner: Runner) -> Design:
+    name, groups = f"shuffle {turn}", specification.groups
+    shuffled = replace(groups, of_motion=runner.generator(name).permutation(groups.of_motion))
+    everything = np.arange(len(groups.of_motion))
+    return Design(Kind.SHUFFLE, name, regrouped(specification, shuffled, everything))
+
+
+def _obstacle(groups: Groups, timeline: Timeline | None) -> str | None:
+    """Why the groups are not one cut in time, if they are not."""
+    if not groups.ordered:
+        return "kinds of vote have no date"
+    if len(groups) > 2:
+        return f"they need one split, and this model has {len(groups)} periods"
+    if timeline is None:
+        return "they need a date or a roll number for every motion"
+    if (np.diff(groups.of_motion[timeline.order]) < 0).any():
+        return "the two groups overlap in time"
+    return None
+
+
+class _Cuts:
+    """Cuts in time other than the user's. One that leaves no common scale becomes a note."""
+
+    def __init__(self, specification: Specification, timeline: Timeline, notes: list[str]) -> None:
+        self._specification, self._timeline, self._notes = specification, timeline, notes
+        self.event = int((specification.groups.of_motion == 0).sum())
+        self._end = len(timeline.order)
+
+    def event_split(self) -> str:
+        """The split as the user gave it, or else the date of the first vote after it."""
+        before, after = self._specification.groups.labels
+        if before.removeprefix("before ") == after.removeprefix("from "):
+            return after.removeprefix("from ").removeprefix("roll ")
+        return self._timeline.split_at(self.event)
+
+    def dates(self, dates: int | Sequence[Split]) -> Iterator[Design]:
+        """The whole record, cut elsewhere."""
+        places = self._given(dates) if isinstance(dates, Sequence) else self._spread(dates)
+        for place in sorted(set(places)):
+            yield from self._cut(Kind.DATE, 0, place, self._end)
+
+    def windows(self, placebos: Placebos) -> Iterator[Design]:
+        """A window around the event, and windows of its size that lie wholly on one side."""
+        if not placebos.windows:
+            return
+        size = self._window(placebos.window)
+        if size < FEWEST_MOTIONS:
+            self._notes.append(
+                f"Windows were not tried: each half needs {FEWEST_MOTIONS} motions, and there is "
+                f"room for {size}."
+            )
+            return
+        yield from self._cut(Kind.EVENT_WINDOW, self.event - size, self.event, self.event + size)
+        room = np.r_[size : self.event - size + 1, self.event + size : self._end - size + 1]
+        for place in _evenly(room, placebos.windows):
+            yield from self._cut(Kind.WINDOW, place - size, place, place + size)
+
+    def _window(self, given: int | None) -> int:
+        shorter, longer = sorted([self.event, self._end - self.event])
+        if given and given > (most := min(shorter, longer // 2)):
+            raise InputError(
+                f"window is {given}, but with {self.event} motions before the split and "
+                f"{self._end - self.event} after it, at most {most} fit both around the split and "
+                "twice on one side of it."
+            )
+        return given or min(shorter, int(longer / _WINDOWS_ON_LONGER_SIDE))
+
+    def _given(self, splits: Sequence[Split]) -> Iterator[int]:
+        for split in splits:
+            later = group_motions(self._specification.votes, split=split).of_motion
+            if (place := int((later == 0).sum())) == self.event:
+                raise InputError(f"A cut at {split} is the model's own split. Choose other dates.")
+            yield place
+
+    def _spread(self, count: int) -> list[int]:
+        """Cuts that open a day, kept clear of the ends and of the event by a tenth of the votes."""
+        margin, places = max(self._end // 10, FEWEST_MOTIONS), np.arange(self._end)
+        clear = np.abs(places[:, None] - [0, self.event, self._end]).min(axis=1) >= margin
+        openings = self._timeline.openings[clear[self._timeline.openings]]
+        if count and not len(openings):
+            self._notes.append("Other dates were not tried: too few votes lie away from the split.")
+            return []
+        wanted = _evenly(places[clear], count)
+        return [int(openings[np.abs(openings - place).argmin()]) for place in wanted]
+
+    def _cut(self, kind: Kind, start: int, place: int, stop: int) -> Iterator[Design]:
+        order = self._timeline.order
+        split = self.event_split() if place == self.event else self._timeline.split_at(place)
+        name = f"{place - start} motions against {stop - place} at {split} (vote {place + 1})"
+        motions = np.sort(order[start:stop])
+        groups = Groups(("before", "after"), np.isin(motions, order[place:]).astype(np.int64))
+        try:
+            derived = regrouped(self._specification, groups, motions)
+        except InputError as error:
+            self._notes.append(f"Not fitted: {name}. {error}")
+        else:
+            yield Design(kind, name, derived, split, place)
+
+
+def _evenly(places: NDArray[np.int64], count: int) -> list[int]:
+    """Up to `count` different places, from the first to the last."""
+    chosen = np.linspace(0, len(places) - 1, min(count, len(places))).round().astype(int)
+    return [int(place) for place in places[chosen]]

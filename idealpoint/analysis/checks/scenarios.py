@@ -1,0 +1,129 @@
+"""True parameters to simulate from, made from the user's own fit (section 4.2 of the paper)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from idealpoint.analysis.changes import LIKELY
+from idealpoint.analysis.checks.evidence import Evidence
+from idealpoint.data.people import party_name
+from idealpoint.data.simulate import Floats, Truth
+from idealpoint.data.text import fold, listing
+from idealpoint.errors import InputError
+from idealpoint.models.specification import Specification
+
+type Mask = NDArray[np.bool_]
+
+
+def found_changes(specification: Specification, found: Evidence) -> Mask:
+    """For each comparison, whether it is taken to be a change.
+
+    A legislator who changed at an uncertain time is taken to have done so at the likeliest.
+    """
+    table = found.comparisons
+    changed = table["differs"] > LIKELY
+    if specification.groups.ordered:
+        likeliest = table.groupby("id")["differs"].idxmax()
+        changed.loc[likeliest[found.p_change.index[found.p_change > LIKELY]]] = True
+    return np.asarray(changed)
+
+
+def given_changes(specification: Specification, found: Evidence) -> Specification:
+    """The model in which only the changers found may change; with one comparison, they must."""
+    table = found.comparisons.assign(changed=found_changes(specification, found))
+    each = table.groupby("id", sort=False)["changed"].agg(["any", "size"])
+    return replace(
+        specification,
+        bridges=tuple(each.index[~each["any"]]),
+        changers=tuple(each.index[each["any"] & (each["size"] == 1)]),
+    )
+
+
+def with_only(specification: Specification, means: Truth, changed: Mask) -> Truth:
+    """Pool each legislator's positions, so that they differ only in the `changed` comparisons."""
+    seats = specification.seats
+    same = seats.comparisons(specification.groups.ordered)[~changed]
+    links = coo_array((np.ones(len(same)), tuple(same.T)), shape=(len(seats), len(seats)))
+    pool = connected_components(links, directed=False)[1]
+    where = seats.legislator, seats.group
+    weight = specification.groups.votes_cast(specification.votes)[where]
+    totals = [np.bincount(pool, weight * axis) for axis in means.ideal_point[where].T]
+    pooled = np.column_stack(totals) / np.bincount(pool, weight)[:, None]
+    return replace(means, ideal_point=pooled[pool][seats.of])
+
+
+def truly_changed(specification: Specification, truth: Truth) -> Mask:
+    """For each comparison, whether the true positions differ."""
+    seats = specification.seats
+    pairs = seats.comparisons(specification.groups.ordered)
+    points = truth.ideal_point[seats.legislator, seats.group]
+    return np.asarray((points[pairs[:, 0]] != points[pairs[:, 1]]).any(axis=1))
+
+
+def later_half(specification: Specification) -> Mask:
+    """Legislators by groups: where a planted shift applies. Nowhere for those with one group.
+
+    That is the later half of a legislator's periods, or the kind in which they voted least.
+    """
+    occupied = specification.seats.occupied
+    held = occupied.sum(axis=1, keepdims=True)
+    if specification.groups.ordered:
+        return np.asarray((occupied.cumsum(axis=1) > held // 2) & (held > 1))
+    cast = np.where(occupied, specification.groups.votes_cast(specification.votes), np.inf)
+    return np.asarray((np.arange(cast.shape[1]) == cast.argmin(axis=1)[:, None]) & (held > 1))
+
+
+def shifted(truth: Truth, shifts: Floats) -> Truth:
+    """Move along the first dimension by `shifts`, which is legislators by groups."""
+    points = truth.ideal_point.copy()
+    points[:, :, 0] += shifts
+    return replace(truth, ideal_point=points)
+
+
+@dataclass(frozen=True, eq=False)
+class Bloc:
+    """Legislators who move together, into `group` and for good if the groups are periods."""
+
+    name: str
+    members: Mask
+    group: int
+
+    def moved(self, specification: Specification, truth: Truth, size: float) -> Truth:
+        """The truth after the bloc has moved away from the others."""
+        groups = np.arange(len(specification.groups))
+        where = groups >= self.group if specification.groups.ordered else groups == self.group
+        return shifted(truth, self.outward(truth) * size * np.outer(self.members, where))
+
+    def outward(self, truth: Truth) -> int:
+        """The direction away from the others on the first dimension."""
+        first = truth.ideal_point[:, 0, 0]
+        return 1 if first[self.members].mean() >= first[~self.members].mean() else -1
+
+
+def find_party(specification: Specification, party: str | None) -> Bloc | None:
+    """The party named, or else the largest; None unless it has others to move away from."""
+    parties = specification.votes.legislators["party"]
+    group = len(specification.groups) // 2
+    present = specification.seats.occupied[:, [group - 1, group]].all(axis=1)
+    sizes = parties[present & (parties != "")].value_counts().sort_index()
+    usable = sizes[sizes < present.sum()]
+    if party is None:
+        chosen = [] if usable.empty else [usable.idxmax()]
+    elif not (
+        chosen := [n for n in usable.index if fold(n) in map(fold, (party, party_name(party)))]
+    ):
+        raise InputError(
+            f"No party {party!r} can move against the others. "
+            + (f"Choose from: {listing(usable.index, 20)}." if len(usable) else "None is known.")
+        )
+    return Bloc(chosen[0], np.asarray(parties == chosen[0]), group) if chosen else None
+
+
+def right_wing(specification: Specification, truth: Truth) -> Bloc:
+    """The stand-in for a party where none is known: those right of the median."""
+    group, first = len(specification.groups) // 2, truth.ideal_point[:, 0, 0]
+    present = specification.seats.occupied[:, [group - 1, group]].all(axis=1)
+    return Bloc("right half", first > np.median(first[present]), group)

@@ -1,0 +1,48 @@
+"""`idealpoint sensitivity`: the same question under other links and priors."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from idealpoint.cli.checking import Out, Scheduler, Sources, finish, read_model, running
+from idealpoint.cli.fitting import Fitting, Names
+from idealpoint.cli.reading import Grouping, Reading
+
+
+def sensitivity(
+    votes: Sources,
+    /,
+    *,
+    out: Out,
+    also_priors: Annotated[tuple[Path, ...], Parameter(negative="")] = (),
+    also_anchors: Names = (),
+    scheduler: Scheduler = None,
+    grouping: Grouping = Grouping(),  # noqa: B008
+    fitting: Fitting = Fitting(),  # noqa: B008
+    reading: Reading = Reading(),  # noqa: B008
+) -> int:
+    """Show whose verdict depends on the link, the priors or the anchors.
+
+    Parameters
+    ----------
+    votes
+        Files or folders of votes, or Voteview names such as S107.
+    also_priors
+        A TOML file of priors to try as one more model. May be repeated.
+    also_anchors
+        A set of anchors to try, as in `--also-anchors Daschle+Lott`. May be repeated.
+    """
+    model = read_model(votes, grouping, fitting, reading)
+
+    from idealpoint import checks
+
+    chamber, groups = model.specification.votes, model.specification.groups
+    also = {
+        str(path): replace(fitting, priors=path).model(chamber, groups=groups)
+        for path in also_priors
+    }
+    anchors = [[name.strip() for name in text.split("+")] for text in also_anchors]
+    options = running(fitting, scheduler)
+    return finish(lambda: checks.sensitivity(model, also=also, anchors=anchors, **options), out)

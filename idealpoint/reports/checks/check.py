@@ -1,0 +1,124 @@
+"""What the result of every check offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from typing import ClassVar
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.checks.runner import Record, Study
+from idealpoint.data.text import counted, listing
+from idealpoint.files import staged_folder, write_csv
+from idealpoint.reports.page import Block, Chart, Details, Facts, Page, Section, Table, Verdict
+from idealpoint.reports.votes.setup import data_section, model_section
+
+REPORT = "report.html"
+_ROWS_IN_NOTEBOOK = 20
+
+
+class Check(Record, ABC):
+    """A table, a figure and a verdict in plain words."""
+
+    title: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def figure(self) -> Figure:
+        """The main figure."""
+
+    @abstractmethod
+    def _finding(self) -> str:
+        """The result in a few sentences."""
+
+    @abstractmethod
+    def _judgements(self) -> list[Verdict]:
+        """What follows from it."""
+
+    @abstractmethod
+    def _sections(self) -> list[Section]:
+        """The body of the report."""
+
+    @abstractmethod
+    def _files(self) -> dict[str, pd.DataFrame]:
+        """The tables by file name, the main one first."""
+
+    @property
+    def verdict(self) -> str:
+        """The result and what follows from it, with a warning if a fit did not converge."""
+        boxes = [f"{box.headline} {box.text}".strip() for box in self._verdicts()]
+        return "\n\n".join([self._finding(), *boxes])
+
+    def report(self, path: str | Path) -> None:
+        """Write one HTML page that needs no other file."""
+        sections = [*self._sections(), self._fits_section()]
+        if isinstance(self, Study):
+            sections += [data_section(self.specification), model_section(self.specification)]
+        Page(self.title, self._finding(), sections, self._verdicts()).write(path)
+
+    def write(self, folder: str | Path) -> None:
+        """Write the report and the tables, as the command does."""
+        with staged_folder(folder) as scratch:
+            for name, table in (self._files() | {"fits.csv": self.fits}).items():
+                write_csv(table.drop(columns="label", errors="ignore"), scratch / name)
+            self.report(scratch / REPORT)
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n\n{self.verdict}"
+
+    def _repr_html_(self) -> str:
+        paragraphs = "".join(f"<p>{escape(text)}</p>" for text in self.verdict.split("\n\n"))
+        main = next(iter(self._files().values())).drop(columns="label", errors="ignore")
+        table = main.head(_ROWS_IN_NOTEBOOK).to_html(
+            index=False, na_rep="", float_format="{:.3g}".format
+        )
+        rest = len(main) - _ROWS_IN_NOTEBOOK
+        more = f"<p>The table has {counted(rest, 'more rows')}.</p>" if rest > 0 else ""
+        source, title = Chart(self.figure, "", "").source(), escape(self.title)
+        # The classes stop a notebook from typesetting text between dollar signs.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><h4>{title}</h4>{paragraphs}'
+            f'<img src="{source}" alt="{title}" style="max-width:100%">{table}{more}</div>'
+        )
+
+    def _verdicts(self) -> list[Verdict]:
+        boxes = [*self._judgements(), *(Verdict("note", "Note.", note) for note in self.notes)]
+        if self.converged:
+            return boxes
+        short = self.fits.loc[~self.fits["converged"], "fit"]
+        warning = Verdict(
+            "bad",
+            f"{len(short)} of {counted(len(self.fits), 'fits')} did not converge.",
+            f"Do not rely on what comes from: {listing(short)}. Sample for longer; without a set "
+            "number of draws, each fit goes on until it has converged or reached its limit.",
+        )
+        return [warning, *boxes]
+
+    def _fits_section(self) -> Section:
+        fits = self.fits.sort_values("converged", kind="stable")
+        facts = {
+            "Seed": self.seed,
+            "Fits that converged": f"{fits['converged'].sum()} of {len(fits)}",
+            "Versions": "; ".join(fits["versions"].unique()),
+        }
+        names = ("fit", "converged", "diagnosis", "chains", "draws", "seed")
+        each = shown(fits, {name: name.capitalize() for name in names}, "", {"seed": "d"})
+        blocks: list[Block] = [
+            Facts(facts),
+            Details("Each fit", [each]) if self.converged else each,
+        ]
+        return Section("The fits", blocks)
+
+
+def shown(
+    table: pd.DataFrame,
+    headings: Mapping[str, str],
+    caption: str,
+    formats: Mapping[str, str] | None = None,
+) -> Table:
+    """Those of the columns in `headings` that the table has, under these headings."""
+    own = {name: heading for name, heading in headings.items() if name in table}
+    chosen = {own[name]: form for name, form in (formats or {}).items() if name in own}
+    return Table(table[list(own)].rename(columns=own), caption, chosen)

@@ -1,0 +1,185 @@
+"""The result of the placebo check, and what follows from it."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.changes import LIKELY
+from idealpoint.analysis.checks.placebo import PlaceboStudy
+from idealpoint.analysis.checks.placebo_designs import Kind
+from idealpoint.data.text import counted, listing
+from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.placebo_figures import counts_figure, evidence_figure
+from idealpoint.reports.page import Block, Chart, Section, Verdict
+
+_KINDS = {
+    Kind.OBSERVED: "the real grouping",
+    Kind.SHUFFLE: "votes shuffled",
+    Kind.DATE: "another cut",
+    Kind.EVENT_WINDOW: "window around the split",
+    Kind.WINDOW: "window on one side",
+}
+_METHOD = (
+    "Shuffling deals the motions into groups of the same sizes at random, so whatever it finds is "
+    "a false alarm. A cut of all the votes at another date still has the event on one side, so it "
+    "is a weak placebo. Windows are the fair comparison: each has the same number of motions, and "
+    "only one has the event inside it. Windows may overlap and are few, so their counts describe "
+    "the record and are not a significance test."
+)
+
+
+class Placebo(PlaceboStudy, Check):
+    """The result of `placebo`."""
+
+    title = "Does the grouping matter, and does the date?"
+
+    @property
+    def figure(self) -> Figure:
+        """The number of changers under the real grouping and under each placebo."""
+        return counts_figure(self)
+
+    def plot_evidence(self) -> Figure:
+        """Each changer's probability at every cut, and where it peaks."""
+        return evidence_figure(self)
+
+    @property
+    def _observed(self) -> pd.Series:
+        return self.of_kind(Kind.OBSERVED).iloc[0]
+
+    @property
+    def _event(self) -> str:
+        split = self._observed["split"]
+        return f"roll {split}" if split.isdigit() else str(split)
+
+    def _range(self, kind: Kind) -> str:
+        counts = self.of_kind(kind)["changers"]
+        return " to ".join(map(str, sorted({counts.min(), counts.max()})))
+
+    def _finding(self) -> str:
+        observed = self._observed
+        where = f"The split at {self._event}" if observed["split"] else "The real grouping"
+        parts = [
+            f"{where} gives {counted(observed['changers'], 'changers')}.",
+            f"Shuffled votes give {self._range(Kind.SHUFFLE)}.",
+        ]
+        if not self.of_kind(Kind.DATE).empty:
+            parts.append(f"Cuts elsewhere give {self._range(Kind.DATE)}.")
+        if self.excess(Kind.EVENT_WINDOW, Kind.WINDOW) != "untested":
+            size = self.of_kind(Kind.WINDOW)["motions_before"].iloc[0]
+            parts.append(
+                f"The {size} motions before the split against the {size} after it give "
+                f"{self._range(Kind.EVENT_WINDOW)}; windows of that size wholly on one side of it "
+                f"give {self._range(Kind.WINDOW)}."
+            )
+        return " ".join(parts)
+
+    def _judgements(self) -> list[Verdict]:
+        if not self._observed["changers"]:
+            text = "`idealpoint power` shows how large a shift could have gone unseen."
+            return [Verdict("note", "There is no change to explain.", text)]
+        return [self._on_grouping(), *self._on_date()]
+
+    def _on_grouping(self) -> Verdict:
+        count = counted(len(self.of_kind(Kind.SHUFFLE)), "shuffles")
+        groups = "periods" if self.specification.groups.ordered else "kinds of vote"
+        match self.excess(Kind.OBSERVED, Kind.SHUFFLE):
+            case "clear":
+                text = (
+                    f"The count is far above the highest of {count}. That shows different voting, "
+                    "which can come from a different agenda as well as from a change of mind."
+                )
+                return Verdict("good", f"The {groups} really differ.", text)
+            case "narrow":
+                text = f"The count is only a little above the highest of {count}. Try more."
+                return Verdict("warning", f"The {groups} may differ.", text)
+        text = "Random groups give as many changers, so these are no evidence about the real ones."
+        return Verdict("bad", "The changers could be chance.", text)
+
+    def _on_date(self) -> list[Verdict]:
+        if not self._observed["split"]:
+            return []
+        event, peaks = self._event, self._peaks()
+        match self.excess(Kind.EVENT_WINDOW, Kind.WINDOW):
+            case "clear":
+                text = (
+                    "The window around it has far more changers than any window without it. That "
+                    "dates the change; it does not show the cause, since the agenda and much else "
+                    f"may have changed at the same time. {peaks}"
+                )
+                return [Verdict("good", f"The change is concentrated at {event}.", text)]
+            case "narrow":
+                text = (
+                    "The window around it has only a few more changers than windows without it. "
+                    f"Make claims about single legislators, not about the chamber. {peaks}"
+                )
+                return [Verdict("warning", f"The tie to {event} is weak.", text)]
+            case "none":
+                text = (
+                    "As much change is found between stretches of votes that no such event "
+                    "divides. Say that these legislators voted differently in the two periods, "
+                    f"not that the event moved them. {peaks}"
+                )
+                return [Verdict("warning", f"Little ties the changes to {event}.", text)]
+        text = f"That takes windows of equal size with and without the event. {peaks}"
+        return [Verdict("note", "Whether the date matters was not tested.", text)]
+
+    def _peaks(self) -> str:
+        changers, parts = self.changers, []
+        if "peak" in changers:
+            parts.append(
+                f"The evidence peaks at this split for {changers['peaks_at_split'].sum()} of the "
+                f"{counted(len(changers), 'changers')}."
+            )
+        if "p_event_window" in changers:
+            near = changers.loc[changers["p_event_window"] > LIKELY, "label"]
+            parts.append(f"Of the changers, the window around it finds {listing(near) or 'none'}.")
+        return " ".join(parts)
+
+    def _sections(self) -> list[Section]:
+        headings = {
+            "kind": "Grouping",
+            "split": "Cut",
+            "changers": "Changers",
+            "expected_changers": "Expected changers",
+            "tested": "Legislators tested",
+            "motions_before": "Motions before",
+            "motions_after": "Motions after",
+        }
+        table = self.table.assign(kind=self.table["kind"].map(_KINDS)).dropna(axis=1, how="all")
+        counts: list[Block] = [
+            Chart(
+                self.figure,
+                "A changer has a probability of change above 0.5. The sum of the probabilities is "
+                "the expected number of changers, which needs no threshold.",
+                "Bars of the number of changers under the real grouping and under each placebo.",
+            ),
+            _METHOD,
+            shown(table, headings, "Every fit", {"expected_changers": ".1f"}),
+        ]
+        sections = [Section("How many changers", counts)]
+        return [*sections, self._each_changer()] if self._observed["changers"] else sections
+
+    def _each_changer(self) -> Section:
+        headings = {
+            "label": "Legislator",
+            "p_change": "Real grouping",
+            "peak": "Evidence peaks at",
+            "p_peak": "At the peak",
+            "p_event_window": "Window around the split",
+            "p_window": "Highest other window",
+            "p_shuffle": "Highest shuffle",
+        }
+        caption = "The probability of a change in each fit; dark cells are above 0.5."
+        if "peak" in self.changers:
+            caption += (
+                " A star marks the real split. Among cuts that tie, the peak is where the shift is "
+                "largest against its uncertainty. It is only as exact as the cuts are close."
+            )
+        chart = Chart(self.plot_evidence(), caption, "A grid of probabilities by changer and fit.")
+        return Section("Each changer", [chart, shown(self.changers, headings, "Probabilities")])
+
+    def _files(self) -> dict[str, pd.DataFrame]:
+        return {
+            "placebo.csv": self.table,
+            "placebo_changers.csv": self.changers,
+            "placebo_probabilities.csv": self.probabilities,
+        }

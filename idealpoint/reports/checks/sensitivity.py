@@ -1,0 +1,130 @@
+"""The result of a sensitivity analysis."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.changes import LIKELY
+from idealpoint.analysis.checks.runner import AS_SPECIFIED
+from idealpoint.analysis.checks.sensitivity import DEPENDS, ROBUST, SensitivityStudy
+from idealpoint.data.text import counted, listing
+from idealpoint.inference.convergence import MAX_MCSE
+from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.grid import MOST_ROWS, probability_grid
+from idealpoint.reports.page import Block, Chart, Details, Section, Verdict
+
+_WORTH_SHOWING, _FEWEST_ROWS = 0.3, 5
+
+
+class Sensitivity(SensitivityStudy, Check):
+    """The result of `sensitivity`."""
+
+    title = "Does the result depend on the model?"
+
+    @property
+    def figure(self) -> Figure:
+        """The probabilities under each choice, for those whose verdict is or could be a change."""
+        table = self.table
+        count = max((table["highest"] > _WORTH_SHOWING).sum(), _FEWEST_ROWS)
+        priority = table["highest"] + (table["verdict"] == DEPENDS)
+        rows = table.loc[priority.nlargest(min(count, MOST_ROWS)).index.sort_values()]
+        grid = rows.set_index("label")[list(self.choices)]
+        above = grid.to_numpy() > LIKELY
+        differs = (above != above[:, :1]) & grid.notna().to_numpy()
+        return probability_grid(grid, differs, "verdict differs from the model as specified", [1])
+
+    def _finding(self) -> str:
+        robust, depends = self.with_verdict(ROBUST), self.with_verdict(DEPENDS)
+        found = int((self.table[AS_SPECIFIED] > LIKELY).sum())
+        if robust.empty and depends.empty:
+            return f"Nobody more likely than not changed, under any of {len(self.choices)} models."
+        names = f": {listing(robust['label'], 15)}" if len(robust) else ""
+        return (
+            f"The model as specified finds {counted(found, 'changers')}. {len(robust)} of them "
+            f"{'is' if len(robust) == 1 else 'are'} above 0.5 under all {len(self.choices)} "
+            f"models{names}."
+        )
+
+    def _judgements(self) -> list[Verdict]:
+        depends = self.with_verdict(DEPENDS)
+        if depends.empty:
+            text = "Every legislator stays on the same side of 0.5."
+            return [Verdict("good", "No verdict depends on the choices tried.", text)]
+        cases = [
+            f"{row.label} ({row.lowest:.2f} to {row.highest:.2f})" for row in depends.itertuples()
+        ]
+        turned = self._by_choice().set_index("choice")[["gained", "lost"]].sum(axis=1)
+        causes = [
+            f"{name} ({count})" for name, count in turned.nlargest(len(turned)).items() if count
+        ]
+        return [
+            Verdict(
+                "warning",
+                f"The verdict on {counted(len(depends), 'legislators')} depends on a choice.",
+                f"Report these with their range: {listing(cases, 10)}. Verdicts overturned, by "
+                f"choice: {listing(causes)}.",
+            )
+        ]
+
+    def _by_choice(self) -> pd.DataFrame:
+        each, own = self.table[list(self.choices)], self.table[AS_SPECIFIED]
+        columns = {
+            "changers": (each > LIKELY).sum(),
+            "expected": each.sum(),
+            "gained": (each[own <= LIKELY] > LIKELY).sum(),
+            "lost": (each[own > LIKELY] <= LIKELY).sum(),
+            "largest": each.sub(own, axis=0).abs().max(),
+        }
+        return pd.DataFrame(columns).rename_axis("choice").reset_index()
+
+    def _sections(self) -> list[Section]:
+        headings = {"label": "Legislator", "from": "From", "to": "To", "verdict": "Verdict"}
+        headings |= {name: name for name in self.choices} | {"depends_on": "Depends on"}
+        legislators: list[Block] = [
+            Chart(
+                self.figure,
+                "The probability of a change under each choice; dark cells are above 0.5. In a "
+                f"converged fit each has a Monte Carlo error under {MAX_MCSE}, so one very near "
+                "0.5 can cross it by chance.",
+                "A grid of probabilities by legislator and modelling choice.",
+            ),
+            shown(self.table, headings, "Every legislator who could be tested"),
+        ]
+        if len(self.specification.groups) > 2:
+            legislators.append(Details("By pair of groups", [shown(self.changes, headings, "")]))
+        return [Section("Legislators", legislators), self._choices(), self._anchors()]
+
+    def _choices(self) -> Section:
+        headings = {
+            "choice": "Model",
+            "changers": "Changers",
+            "expected": "Expected changers",
+            "gained": "Gained",
+            "lost": "Lost",
+            "largest": "Largest difference",
+        }
+        text = (
+            "Each built-in model differs from the one specified in one choice: the link; the Beta "
+            "prior on the share who change; wide hyperpriors, Normal(0, 5²) on the ideal points' "
+            "mean and InverseGamma(2, 25) on their variance; or whether a new position is an "
+            "independent draw or the old one plus an increment. Increments may be small, so under "
+            "them a change is a weaker claim."
+        )
+        table = shown(self._by_choice(), headings, "Against the model as specified")
+        return Section("Choices", [text, table])
+
+    def _anchors(self) -> Section:
+        text = (
+            "Anchors only restate the draws on another scale, so they need no new fit and should "
+            "change no probability. As a check, each probability was counted again from the "
+            "restated positions."
+        )
+        headings = {"anchors": "Anchors", "largest_difference": "Largest difference"}
+        table = shown(self.anchors, headings, "", {"largest_difference": ".4f"})
+        return Section("Anchors", [text, table])
+
+    def _files(self) -> dict[str, pd.DataFrame]:
+        return {
+            "sensitivity.csv": self.table,
+            "sensitivity_changes.csv": self.changes,
+            "anchors.csv": self.anchors,
+        }
