@@ -1,10 +1,259 @@
-"""A fit as users meet it."""
+"""A fit as users meet it: its tables, checks, figures and files."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
+import pandas as pd
+
+from idealpoint.analysis import predictive
+from idealpoint.analysis.changes import change_table, changers, comparison_table
+from idealpoint.analysis.classification import classification_table
+from idealpoint.analysis.diagnostics import diagnostic_table
+from idealpoint.analysis.dimensions import (
+    DimensionCheck,
+    check_dimensions,
+    dimension_table,
+    try_check,
+)
+from idealpoint.analysis.drivers import driver_tables
+from idealpoint.analysis.group_differences import difference_table
+from idealpoint.analysis.loo import DRAWS, Loo, loo
+from idealpoint.analysis.motions import motion_table
+from idealpoint.analysis.polarisation import polarisation_table
+from idealpoint.analysis.positions import position_table
+from idealpoint.analysis.refit import refit, require_unextended, without_motions
+from idealpoint.data.groups import Groups
+from idealpoint.data.selection import Where
+from idealpoint.data.votes import Votes
+from idealpoint.files import staged_file
+from idealpoint.inference.anchors import AnchorChoice, anchor, find_anchors
 from idealpoint.inference.posterior import Posterior
+from idealpoint.reports import figures
+from idealpoint.reports.votes.notebook import fit_as_html, fit_as_text
+from idealpoint.storage.netcdf import load_posterior, save_posterior
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Posterior):
-    """The result of `BridgeModel.fit`."""
+    """The result of `BridgeModel.fit` or `load_fit`. docs/results.md explains every column.
+
+    Tables are pandas DataFrames, figures are Matplotlib's, and `idata` is plain ArviZ. Intervals
+    are central 95% intervals. Dimensions count from 1.
+
+    Examples
+    --------
+    >>> from idealpoint import BridgeModel, simulate_chamber
+    >>> chamber = simulate_chamber(legislators=20, motions=400, changers=1, shift=(2, 2), seed=1)
+    >>> fit = BridgeModel(chamber.votes, split="2002-01-01").fit(seed=1, draws=200)
+    >>> list(fit.changers().index) == list(fit.votes.legislators.index[chamber.truth.changed[:, 0]])
+    True
+    >>> figure = fit.plot_changes()
+    """
+
+    @property
+    def votes(self) -> Votes:
+        """The votes that were fitted."""
+        return self.specification.votes
+
+    @property
+    def groups(self) -> Groups:
+        """The groups of motions."""
+        return self.specification.groups
+
+    # Tables
+
+    def changes(self) -> pd.DataFrame:
+        """Each legislator's probability of any change and its size, the most probable first."""
+        return change_table(self)
+
+    def changers(self, fdr: float | None = None) -> pd.DataFrame:
+        """The rows of `changes` above 0.5, or the longest list with this false discovery rate."""
+        return changers(self, fdr)
+
+    def comparisons(self) -> pd.DataFrame:
+        """The probability and size of a change for each legislator and pair of groups."""
+        return comparison_table(self)
+
+    def group_differences(self) -> pd.DataFrame:
+        """For each pair of groups, the share of legislators whose positions differ."""
+        return difference_table(self)
+
+    def drivers(self, legislator: str | int, between: Sequence[str] | None = None) -> pd.DataFrame:
+        """A legislator's votes, by how much each says for a change `between` two groups."""
+        return driver_tables(self, [legislator], between)[0]
+
+    def positions(self) -> pd.DataFrame:
+        """Ideal points and ranks with their intervals, for each legislator and group."""
+        return position_table(self)
+
+    def polarisation(self) -> pd.DataFrame:
+        """The distance between the parties and their spread, in each group and as changes."""
+        return polarisation_table(self)
+
+    def motions(self) -> pd.DataFrame:
+        """Each motion's discrimination and cut point."""
+        return motion_table(self)
+
+    def dimensions(self) -> pd.DataFrame:
+        """How many motions each dimension matters for."""
+        return dimension_table(self)
+
+    def fit_statistics(self) -> pd.DataFrame:
+        """The share correctly classified, APRE and the geometric mean probability."""
+        return classification_table(self)
+
+    def diagnostics(self) -> pd.DataFrame:
+        """R-hat, the Gelman-Rubin statistic, ESS and Monte Carlo error of every quantity."""
+        return diagnostic_table(self)
+
+    # Checks
+
+    def posterior_check(self, draws: int = 200, seed: int = 0) -> pd.DataFrame:
+        """Statistics of the votes against those of votes simulated from the posterior."""
+        return predictive.posterior_check(self, draws, seed)
+
+    def prior_check(self, draws: int = 200, seed: int = 0) -> pd.DataFrame:
+        """Statistics of the votes against those of votes simulated from the priors."""
+        require_unextended(self)
+        return predictive.prior_check(self.specification, draws, seed)
+
+    def loo(self, draws: int = DRAWS, *, progress: bool = True) -> Loo:
+        """PSIS-LOO over single votes. `idealpoint.compare_fits` ranks several fits by it."""
+        return loo(self, draws, progress=progress)
+
+    def compare_dimensions(
+        self, *, draws: int | None = None, cores: int | None = None, progress: bool = True
+    ) -> DimensionCheck:
+        """Fit one dimension fewer, and say by LOO whether that is enough. The answer is kept."""
+        return check_dimensions(self, draws=draws, cores=cores, progress=progress)
+
+    def refit_without(
+        self,
+        motions: Iterable[str | int] = (),
+        *,
+        where: Where = (),
+        draws: int | None = None,
+        cores: int | None = None,
+        progress: bool = True,
+    ) -> Self:
+        """Fit again, with the same seed and on the default scale, leaving out some motions.
+
+        Parameters
+        ----------
+        motions
+            Ids or roll numbers.
+        where
+            Conditions as for `select_votes`, such as ``"vote_question~cloture"``. Motions that meet
+            all of them are left out.
+        """
+        fewer = without_motions(self.specification, motions, where)
+        again = refit(self, fewer, draws=draws, cores=cores, progress=progress)
+        return type(self)(fewer, again.idata)
+
+    def anchored(self, anchors: AnchorChoice) -> Self:
+        """The same draws on the scale that some legislators fix. No probability changes."""
+        return anchor(self, find_anchors(self.specification, anchors))
+
+    # Figures
+
+    def plot_changes(self, top: int = 40) -> "Figure":
+        """The highest probabilities of change."""
+        return figures.plot_probabilities(self, top)
+
+    def plot_shifts(self, top: int | None = None, *, dim: int = 1) -> "Figure":
+        """The likely shifts, or the `top` most probable, with intervals given a change."""
+        return figures.plot_shifts(self, top, dim)
+
+    def plot_before_after(self, between: Sequence[str] | None = None, *, dim: int = 1) -> "Figure":
+        """Ideal points in one group against another, by default the first and the last."""
+        return figures.plot_before_after(self, between=between, dim=dim)
+
+    def plot_ranks(self, between: Sequence[str] | None = None) -> "Figure":
+        """Ranks in one group against another, by default the first and the last."""
+        return figures.plot_before_after(self, between=between, ranks=True)
+
+    def plot_densities(self, *, dim: int = 1) -> "Figure":
+        """The distribution of ideal points in each group."""
+        return figures.plot_densities(self, dim)
+
+    def plot_positions(self, group: str | None = None, *, dim: int = 1) -> "Figure":
+        """A caterpillar plot of one group, by default the last period or the largest kind."""
+        return figures.plot_caterpillar(self, group, dim)
+
+    def plot_map(self, group: str | None = None, *, dims: Sequence[int] = (1, 2)) -> "Figure":
+        """The chamber in two dimensions, with arrows for the likely moves."""
+        return figures.plot_plane(self, group, dims)
+
+    def plot_cut_point(self, motion: str | int) -> "Figure":
+        """How one motion, given by id or roll number, divided the chamber."""
+        return figures.plot_cut_point(self, motion)
+
+    def plot_trajectories(
+        self, legislators: Sequence[str] | None = None, *, dim: int = 1
+    ) -> "Figure":
+        """Positions from group to group with bands, by default of the most probable changers."""
+        return figures.plot_trajectories(self, legislators, dim)
+
+    def plot_change_map(self, top: int = 50, *, dim: int = 1) -> "Figure":
+        """Legislators against time, or against pairs of kinds, coloured by change."""
+        return figures.plot_change_map(self, top, dim)
+
+    def plot_group_differences(self) -> "Figure":
+        """The share who moved at each boundary, or which kinds of vote go together."""
+        return figures.plot_differences(self)
+
+    def plot_polarisation(self) -> "Figure":
+        """Each measure of polarisation in each group."""
+        return figures.plot_polarisation(self)
+
+    def plot_chains(self, count: int = 4) -> "Figure":
+        """Trace and rank plots of the quantities that mixed worst."""
+        return figures.plot_chains(self, count)
+
+    # Files
+
+    def report(self, path: str | Path, *, compare_dimensions: bool = True) -> None:
+        """Write the report as one HTML page.
+
+        With several dimensions it says whether fewer are enough, which takes a second fit the first
+        time; `compare_dimensions=False` leaves that out.
+        """
+        from idealpoint.reports.votes.report import fit_page
+
+        with staged_file(path) as scratch:
+            if compare_dimensions:
+                try_check(self)
+            fit_page(self).write(scratch)
+
+    def save(self, path: str | Path) -> None:
+        """Write the draws, votes, groups and priors to a netCDF file, for `load_fit` or ArviZ."""
+        save_posterior(self, path)
+
+    def __repr__(self) -> str:
+        return fit_as_text(self)
+
+    def _repr_html_(self) -> str:
+        return fit_as_html(self)
+
+
+def load_fit(path: str | Path) -> Fit:
+    """Open a fit that `Fit.save` wrote, or the one in the folder that a command wrote.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from idealpoint import BridgeModel, simulate_chamber
+    >>> votes = simulate_chamber(legislators=20, motions=60, seed=1).votes
+    >>> fit = BridgeModel(votes).fit(seed=1, draws=50)
+    >>> with TemporaryDirectory() as folder:
+    ...     fit.save(f"{folder}/fit.nc")
+    ...     load_fit(f"{folder}/fit.nc").positions().equals(fit.positions())
+    True
+    """
+    posterior = load_posterior(path)
+    return Fit(posterior.specification, posterior.idata)

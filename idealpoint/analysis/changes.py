@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from idealpoint.analysis.draws import (
+    Estimate,
     Floats,
     by_dimension,
     estimate,
@@ -13,6 +14,7 @@ from idealpoint.analysis.draws import (
     pooled,
     seated,
 )
+from idealpoint.analysis.prior_change import prior_change_chances
 from idealpoint.errors import InputError
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.specification import Specification
@@ -37,22 +39,14 @@ def comparison_table(posterior: Posterior) -> pd.DataFrame:
     changed, positions = changed_draws(posterior), seated(posterior)
     shifts = np.where(changed[..., None], positions[:, other] - positions[:, one], np.nan)
     means, groups = positions.mean(axis=0, dtype=float), np.array(specification.groups.labels)
-    shift = estimate(shifts)
     columns = {
         "from": groups[seats.group[one]],
         "to": groups[seats.group[other]],
         **_graded(changed.mean(axis=0), _errors(posterior, "is_bridge"), _fixed(specification)),
-        **by_dimension(
-            before=means[one],
-            after=means[other],
-            shift=shift.mean,
-            shift_low=shift.low,
-            shift_high=shift.high,
-        ),
+        **by_dimension(before=means[one], after=means[other], **estimate(shifts).columns("shift")),
     }
     if specification.dims > 1:
-        distance = estimate(np.linalg.norm(shifts, axis=-1))
-        columns |= {"shift": distance.mean, "shift_low": distance.low, "shift_high": distance.high}
+        columns |= estimate(np.linalg.norm(shifts, axis=-1)).columns("shift")
     return members(posterior).iloc[seats.legislator[one]].reset_index().assign(**columns)
 
 
@@ -64,11 +58,9 @@ def change_table(posterior: Posterior) -> pd.DataFrame:
     votes could not bear on it. The other columns describe the legislator's most probable change.
     """
     specification, comparisons = posterior.specification, comparison_table(posterior)
-    ids, changed = specification.votes.legislators.index, any_change_draws(posterior)
+    changed = any_change_draws(posterior)
     # A declared changer has no probabilities, and is described by the largest shift.
-    ranked = comparisons.assign(size=comparisons["shift"].abs()).sort_values(
-        ["p_change", "size"], ascending=False, kind="stable"
-    )
+    ranked = most_probable_first(comparisons)
     likeliest = ranked.drop_duplicates("id").set_index("id").loc[comparisons["id"].unique()]
     fixed = likeliest["evidence"].where(likeliest["p_change"].isna(), "").to_numpy(str)
     several = len(specification.groups) > 2
@@ -80,12 +72,17 @@ def change_table(posterior: Posterior) -> pd.DataFrame:
     table = members(posterior).join(found).join(likeliest.filter(regex="^(before|after|shift)"))
     table["evidence"] = table["evidence"].fillna(NOT_TESTABLE)
     if several:
-        table["groups"] = specification.seats.occupied.sum(axis=1)
+        table = table.assign(**_careers(posterior))
     else:
         means = pooled(posterior, "ideal_point").mean(axis=0, dtype=float)
         table = table.assign(**by_dimension(before=means[:, 0], after=means[:, 1]))
-    size = table["shift"].abs().reindex(ids)
-    return table.iloc[np.lexsort((-size, -table["p_change"]))]
+    table["prior_p_change"] = np.where(table["p_change"].isna(), np.nan, _prior(specification))
+    return most_probable_first(table)
+
+
+def most_probable_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Sort changes by probability, and then by size."""
+    return table.iloc[np.lexsort((-table["shift"].abs(), -table["p_change"]))]
 
 
 def changers(posterior: Posterior, fdr: float | None = None) -> pd.DataFrame:
@@ -96,6 +93,13 @@ def changers(posterior: Posterior, fdr: float | None = None) -> pd.DataFrame:
     if not 0 <= fdr < 1:
         raise InputError(f"The false discovery rate is {fdr}. Give a share, such as 0.05.")
     return table[table["fdr"] <= fdr]
+
+
+def number_of_changers(posterior: Posterior) -> Estimate:
+    """How many of the testable legislators changed."""
+    comparisons = comparison_table(posterior)
+    testable = comparisons.groupby("id", sort=False)["p_change"].count().to_numpy() > 0
+    return estimate(any_change_draws(posterior)[:, testable].sum(axis=1))
 
 
 def false_discovery_rates(probabilities: pd.Series) -> pd.Series:
@@ -135,6 +139,18 @@ def any_change_draws(posterior: Posterior) -> NDArray[np.bool_]:
     return np.logical_or.reduceat(changed_draws(posterior), firsts, axis=1)
 
 
+def _careers(posterior: Posterior) -> dict[str, np.ndarray]:
+    """How many groups each legislator voted in and, over periods, the move from first to last."""
+    specification = posterior.specification
+    first, after_last = specification.seats.start[:-1], specification.seats.start[1:]
+    if not specification.groups.ordered:
+        return {"groups": after_last - first}
+    positions = seated(posterior)
+    net = positions[:, after_last - 1] - positions[:, first]
+    net[:, after_last - first == 1] = np.nan
+    return by_dimension(**estimate(net).columns("net_shift")) | {"groups": after_last - first}
+
+
 def _fixed(specification: Specification) -> NDArray[np.str_]:
     """For each comparison whose answer was settled before any vote was seen, the reason."""
     seats, (one, other) = specification.seats, compared_seats(specification)
@@ -166,3 +182,10 @@ def _graded(probability: Floats, error: Floats, fixed: NDArray[np.str_]) -> dict
 def _errors(posterior: Posterior, variable: str) -> Floats:
     table = posterior.convergence.table
     return np.asarray(table.loc[table["variable"] == variable, "mcse"].fillna(0))
+
+
+def _prior(specification: Specification) -> Floats:
+    try:
+        return prior_change_chances(specification)
+    except InputError:  # a saved fit that holds only a description of the prior
+        return np.array(np.nan)

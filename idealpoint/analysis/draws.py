@@ -13,16 +13,21 @@ from idealpoint.inference.posterior import Posterior
 
 type Floats = NDArray[np.floating[Any]]
 
-_TAILS = (0.025, 0.975)
+_QUANTILES = (0.025, 0.975, 0.5)
 _FEWEST = 10
 
 
 class Estimate(NamedTuple):
-    """Posterior means and the ends of their central 95% intervals."""
+    """Posterior means, the ends of central 95% intervals, and medians."""
 
     mean: Floats
     low: Floats
     high: Floats
+    median: Floats
+
+    def columns(self, name: str) -> dict[str, Floats]:
+        """The mean and the interval, as `name`, `name_low` and `name_high`."""
+        return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 def pooled(posterior: Posterior, name: str, most: int | None = None) -> NDArray[Any]:
@@ -46,7 +51,7 @@ def estimate(draws: NDArray[Any]) -> Estimate:
     Examples
     --------
     >>> [round(float(value), 1) for value in estimate(np.append(np.arange(101.0), np.nan))]
-    [50.0, 2.5, 97.5]
+    [50.0, 2.5, 97.5, 50.0]
     """
     # Sorting contiguous rows is several times quicker than np.nanquantile, and puts NaN last.
     ordered = np.array(np.moveaxis(draws, 0, -1), np.result_type(draws, np.float32), order="C")
@@ -59,8 +64,8 @@ def estimate(draws: NDArray[Any]) -> Estimate:
         return np.take_along_axis(ordered, place.astype(int)[..., None], -1)[..., 0].astype(float)
 
     values = [ordered.sum(axis=-1, where=known, dtype=float) / np.maximum(count, 1)]
-    for tail in _TAILS:
-        weight, below = np.modf(np.asarray(tail * last))
+    for quantile in _QUANTILES:
+        weight, below = np.modf(np.asarray(quantile * last))
         values.append((1 - weight) * at(below) + weight * at(np.minimum(below + 1, last)))
     return Estimate(*(np.where(count < _FEWEST, np.nan, value) for value in values))
 
@@ -92,6 +97,13 @@ def members(posterior: Posterior) -> pd.DataFrame:
     votes = posterior.specification.votes
     about = votes.legislators.reindex(columns=["name", "party"], fill_value="")
     return about.assign(label=list(votes.labels)).rename_axis("id")
+
+
+def largest_parties(parties: pd.Series) -> list[str]:
+    """The two parties with the most members, or nothing if there are not two."""
+    sizes = parties[parties != ""].value_counts().sort_index()
+    largest = list(sizes.sort_values(ascending=False, kind="stable").index[:2])
+    return sorted(largest) if len(largest) == 2 else []
 
 
 def once_per_fit(make: Callable[[Posterior], pd.DataFrame]) -> Callable[[Posterior], pd.DataFrame]:

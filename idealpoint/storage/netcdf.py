@@ -98,9 +98,9 @@ def _check_draws(posterior: Posterior) -> None:
 
 
 def _specification(tree: xr.DataTree) -> Specification:
-    model, grouping = json.loads(tree.attrs["model"]), tree["grouping"]
+    model, grouping = json.loads(tree.attrs["model"]), tree["grouping"].to_dataset()
     votes = Votes(
-        tree["observed_data"]["votes"].values,
+        tree["observed_data"].to_dataset()["votes"].values,
         dataset_to_table(tree["legislators"].to_dataset(), "legislator"),
         dataset_to_table(tree["motions"].to_dataset(), "motion"),
         _provenance(json.loads(tree.attrs["provenance"])),

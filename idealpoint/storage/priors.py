@@ -4,8 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from pymc.pytensorf import rvs_in_graph
+from pytensor.tensor import TensorVariable
+
 from idealpoint.errors import InputError
-from idealpoint.models.prior import AnyPrior, Prior, as_prior, describe
+from idealpoint.models.prior import DISTRIBUTIONS, AnyPrior, Prior, as_prior, describe
 from idealpoint.models.priors import Hierarchy
 from idealpoint.models.specification import Specification
 
@@ -35,7 +39,7 @@ def specification_with(stored: Mapping[str, Any], **fields: Any) -> Specificatio
         for name, value in chosen.items()
         if isinstance(value, dict) and "description" in value
     }
-    kept = {name: as_prior(value) for name, value in chosen.items() if name not in lost}
+    kept = {name: _prior(value) for name, value in chosen.items() if name not in lost}
     specification = Specification(priors=kept, **fields)
     if lost:
         resolved = _Incomplete(specification.hierarchy.priors, lost)
@@ -48,7 +52,24 @@ def specification_with(stored: Mapping[str, Any], **fields: Any) -> Specificatio
 def _value(prior: AnyPrior) -> Any:
     if isinstance(prior, Prior):
         return prior.to_dict()
-    return prior if isinstance(prior, float) else {"description": describe(prior)}
+    return prior if isinstance(prior, float) else _call(prior) or {"description": describe(prior)}
+
+
+def _call(variable: TensorVariable) -> dict[str, Any] | None:
+    """A `.dist()` as a distribution and PyTensor's arguments to it, if those rebuild it exactly."""
+    node = variable.owner
+    names = [name for name, family in DISTRIBUTIONS.items() if type(node.op) is family.rv_type]
+    if not names or rvs_in_graph(arguments := node.op.dist_params(node)):
+        return None
+    values = [argument.eval(mode="FAST_COMPILE").tolist() for argument in arguments]
+    stored = {"pymc": names[0], "arguments": values}
+    return stored if describe(_prior(stored)) == describe(variable) else None
+
+
+def _prior(stored: Any) -> AnyPrior:
+    if isinstance(stored, dict) and "pymc" in stored:
+        return DISTRIBUTIONS[stored["pymc"]].rv_op(*map(np.asarray, stored["arguments"]))
+    return as_prior(stored)
 
 
 @dataclass(frozen=True)

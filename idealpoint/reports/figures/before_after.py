@@ -5,12 +5,40 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from idealpoint.data.text import shorten
-from idealpoint.reports.figures.labels import label_points
+from idealpoint.analysis.changes import LIKELY, comparison_table, most_probable_first
+from idealpoint.analysis.draws import along, members
+from idealpoint.analysis.positions import position_table
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports.figures.axes import axis_name, find_group, group_name
+from idealpoint.reports.figures.named_points import scatter_named
 from idealpoint.reports.figures.parties import Parties
-from idealpoint.reports.style import FAINT, literal, new_figure, styled
+from idealpoint.reports.style import FAINT, new_figure, styled
 
-_MOST_NAMED = 20
+_ALL_NAMED = 15
+
+
+def plot_before_after(
+    posterior: Posterior, *, ranks: bool = False, between: Sequence[str] | None = None, dim: int = 1
+) -> Figure:
+    """Mean ideal points or ranks in two groups, by default the first and the last."""
+    specification, comparisons = posterior.specification, comparison_table(posterior)
+    labels = specification.groups.labels
+    pair = [find_group(specification, each) for each in between or (labels[0], labels[-1])]
+    quantity, value = axis_name(specification, dim), "ideal_point"
+    if ranks:
+        quantity, value = "Rank from the left", "mean_rank"
+    wide = along(position_table(posterior), dim).pivot(index="id", columns="group", values=value)
+    if len(set(pair)) != 2 or wide[pair].dropna().empty:
+        raise InputError("Give two groups in which the same legislators voted, with `between`.")
+    table = members(posterior).assign(before=wide[pair[0]], after=wide[pair[1]])
+    first, last = sorted(map(labels.index, pair))
+    within = labels[first : last + 1] if specification.groups.ordered else pair
+    own = comparisons[comparisons["from"].isin(within) & comparisons["to"].isin(within)]
+    likely = most_probable_first(own[own["p_change"] > LIKELY])
+    everyone = table.index if len(table) <= _ALL_NAMED else []
+    named = list(dict.fromkeys([*likely["id"], *everyone]))
+    return before_against_after(table, pair, named, quantity)
 
 
 @styled
@@ -36,11 +64,8 @@ def before_against_after(
     low, high = points.min(axis=None), points.max(axis=None)
     limits = low - 0.1 * (high - low), high + 0.1 * (high - low)
     axes.axline((low, low), slope=1, color=FAINT, linewidth=1, zorder=1)
-    size = 26 if len(table) < 200 else 12
-    parties.scatter(axes, points["before"], points["after"], table["party"], s=size, alpha=0.85)
-    x, y = (f"{quantity}, {literal(shorten(group, 40))}" for group in groups)
+    x, y = (f"{quantity}, {group_name(group, 40)}" for group in groups)
     axes.set(xlim=limits, ylim=limits, xlabel=x, ylabel=y)
     parties.add_key(figure)
-    chosen = [each for each in named if each in table.index][:_MOST_NAMED]
-    label_points(axes, points.loc[chosen], list(table.loc[chosen, "label"]), avoid=points)
+    scatter_named(axes, points, table, named, parties)
     return figure

@@ -19,7 +19,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _FINALISTS = 24
 _ALONG_LINE = np.linspace(0.1, 1, 16)[:, None]
-_COVERS_POINT, _CROSSES_POINT, _CROSSES_LABEL = 60, 12, 150
+_COVERS_POINT, _CROSSES_POINT, _CROSSES_LABEL = 40, 6, 90
 _LINE = {"arrowstyle": "-", "color": MUTED, "lw": 0.5, "patchA": None, "shrinkA": 1, "shrinkB": 2.5}
 
 
@@ -60,8 +60,8 @@ def label_points(axes: Axes, points: ArrayLike, names: Sequence[str], avoid: Arr
 
 def _half_size(name: str) -> Floats:
     font = FontProperties(size=_SIZE)
-    width = text_to_path.get_text_width_height_descent(name, font, ismath=False)[0]
-    return np.array([1.03 * width, _SIZE]) / 2 + _MARGIN
+    width: float = text_to_path.get_text_width_height_descent(name, font, ismath=False)[0]
+    return np.array([1.03 * width / 2 + _MARGIN, _SIZE / 2 + _MARGIN])
 
 
 class _Space:
@@ -86,6 +86,8 @@ class _Space:
         crossings = _within(lines, self._centres, self._halves).any(axis=1).sum(axis=-1)
         crossings += _within(centres, self._lines, half).any(axis=-1)
         covered = _within(centres, self._points, half + 1.5).sum(axis=-1)
+        # A name with no line to its point must not sit beside another.
+        covered += (distance == _BESIDE) & (_within(centres, self._points, half + 5).sum(-1) > 1)
         cost = distance + _COVERS_POINT * covered + _CROSSES_LABEL * crossings
         finalists = np.argsort(cost, kind="stable")[:_FINALISTS]
         touched = _within(lines[finalists], self._points, np.full(2, 2.5)).any(axis=1).sum(axis=-1)

@@ -54,7 +54,7 @@ class Parties:
             if (name := literal(shorten(party, 24)) or "No party given") and any(self.styles)
         ]
         if handles := [*marks, *more]:
-            longest = max(len(handle.get_label()) for handle in handles)
+            longest = max(len(str(handle.get_label())) for handle in handles)
             columns = max(int(figure.get_figwidth() * 12 / (longest + 5)), 1)
             figure.legend(
                 handles=handles,

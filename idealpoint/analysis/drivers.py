@@ -1,0 +1,92 @@
+"""The roll calls that drive a legislator's change."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from idealpoint.analysis.changes import comparison_table, most_probable_first
+from idealpoint.analysis.draws import Floats, pooled
+from idealpoint.analysis.motions import describe_motions
+from idealpoint.analysis.prediction import Parameters, chance
+from idealpoint.data.text import listing
+from idealpoint.data.votes import YEA
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+
+
+def driver_tables(
+    posterior: Posterior, legislators: Sequence[str | int], between: Sequence[str] | None = None
+) -> list[pd.DataFrame]:
+    """For each legislator, their votes on both sides of a change, the most telling first.
+
+    With the motions at their posterior means, the legislator is given the best position on each
+    side, and then the best single one. `p_if_changed` and `p_if_unchanged` are the probabilities of
+    the vote as cast, and `evidence` the log of their ratio: roughly what the log-likelihood ratio
+    for a change would lose without that vote.
+
+    `between` names the two groups; by default they are those of the most probable change. Each side
+    takes in the other groups that probably share its position.
+    """
+    votes, means = posterior.specification.votes, Parameters.mean(posterior)
+    return [_drivers(posterior, means, votes.find(each), between) for each in legislators]
+
+
+def _drivers(
+    posterior: Posterior, means: Parameters, row: int, between: Sequence[str] | None
+) -> pd.DataFrame:
+    specification = posterior.specification
+    cast, slopes = specification.votes.matrix[row], means.discrimination[0].astype(float)
+    chamber = means.ideal_point[0][specification.seats.occupied].astype(float)
+    centre, precision = chamber.mean(axis=0), np.linalg.pinv(np.atleast_2d(np.cov(chamber.T)))
+
+    def probabilities(own: NDArray[np.bool_]) -> Floats:
+        """Of these votes, at the position that they and the chamber's spread make most likely."""
+        intercept, slope = cast[own] * means.intercept[0, own], cast[own, None] * slopes[own]
+
+        def loss(position: Floats) -> float:
+            surprise = -np.log(chance(specification.link, intercept + slope @ position)).sum()
+            return float(surprise + (position - centre) @ precision @ (position - centre) / 2)
+
+        start = np.nanmean(means.ideal_point[0, row], axis=0, dtype=float)
+        return chance(specification.link, intercept + slope @ minimize(loss, start).x)
+
+    sides = _sides(posterior, row, between)[:, specification.groups.of_motion] & (cast != 0)
+    used, apart = sides.any(axis=0), np.ones(len(cast))
+    for side in sides:
+        apart[side] = probabilities(side)
+    together = probabilities(used)
+    table = describe_motions(specification)[used].assign(
+        vote=np.where(cast[used] == YEA, "yea", "nay"),
+        p_if_changed=apart[used],
+        p_if_unchanged=together,
+        evidence=np.log(apart[used] / together),
+    )
+    return table.sort_values("evidence", ascending=False, kind="stable")
+
+
+def _sides(posterior: Posterior, row: int, between: Sequence[str] | None) -> NDArray[np.bool_]:
+    """Two masks of groups."""
+    pair = _pair(posterior, row, between)
+    positions = pooled(posterior, "ideal_point")[:, row]
+    shared = (positions[:, pair, None] == positions[:, None]).all(axis=-1)
+    given_change = shared[~shared[:, 0, pair[1]]]
+    sides: NDArray[np.bool_] = 2 * given_change.sum(axis=0) > len(given_change)
+    sides[[0, 1], pair] = True
+    return sides
+
+
+def _pair(posterior: Posterior, row: int, between: Sequence[str] | None) -> list[int]:
+    votes, labels = posterior.specification.votes, posterior.specification.groups.labels
+    comparisons = comparison_table(posterior)
+    own = comparisons[comparisons["id"] == votes.legislators.index[row]]
+    if own.empty:
+        raise InputError(f"{votes.labels[row]} voted in only one group, so there is no change.")
+    ranked = most_probable_first(own)
+    pairs = list(zip(ranked["from"], ranked["to"], strict=True))
+    wanted = [pair for pair in pairs if between is None or set(pair) == set(map(str, between))]
+    if not wanted:
+        raise InputError(f"{votes.labels[row]} can be compared between {listing(pairs)}.")
+    return [labels.index(label) for label in wanted[0]]

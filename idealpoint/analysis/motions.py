@@ -1,0 +1,66 @@
+"""What each motion says about the policy space: its discrimination and its cut point."""
+
+import numpy as np
+import pandas as pd
+
+from idealpoint.analysis.draws import by_dimension, estimate, once_per_fit, pooled
+from idealpoint.data.text import cell_text, listing
+from idealpoint.data.votes import NAY, YEA, Votes
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.specification import Specification
+
+_DESCRIBING = ["date", "rollnumber", "bill_number", "vote_question", "description"]
+
+
+@once_per_fit
+def motion_table(posterior: Posterior) -> pd.DataFrame:
+    """One row for each motion, by id. `p_relevant` is the probability that a dimension matters.
+
+    In one dimension, the cut point is the position at which a yea is as likely as a nay, as a
+    median. A motion has none if it was unanimous, or its discrimination's interval includes 0.
+    """
+    table = describe_motions(posterior.specification)
+    intercepts, slopes = pooled(posterior, "intercept"), pooled(posterior, "discrimination")
+    slope = estimate(slopes)
+    table = table.assign(
+        intercept=intercepts.mean(axis=0, dtype=float),
+        **by_dimension(
+            **slope.columns("discrimination"),
+            p_relevant=pooled(posterior, "is_relevant").mean(axis=0),
+        ),
+    )
+    if posterior.specification.dims > 1:
+        return table
+    divides = (slope.low * slope.high > 0)[:, 0] & (table["yeas"] * table["nays"] > 0).to_numpy()
+    divisors = slopes[:, divides, 0]
+    cut = estimate(-intercepts[:, divides] / np.where(divisors == 0, np.nan, divisors))
+    cuts = cut.columns("cut_point") | {"cut_point": cut.median}
+    return table.join(pd.DataFrame(cuts, table.index[divides]))
+
+
+def describe_motions(specification: Specification) -> pd.DataFrame:
+    """Each motion's group, what the source says it was, and its yeas and nays."""
+    votes, groups = specification.votes, specification.groups
+    table = votes.motions.filter(_DESCRIBING).rename_axis("motion")
+    table.insert(0, "group", np.array(groups.labels)[groups.of_motion])
+    return table.assign(
+        yeas=np.count_nonzero(votes.matrix == YEA, axis=0),
+        nays=np.count_nonzero(votes.matrix == NAY, axis=0),
+    )
+
+
+def find_motion(votes: Votes, motion: str | int) -> int:
+    """The column of a motion given by its id or, if only one motion has it, its roll number."""
+    text, ids = cell_text(motion), votes.motions.index
+    if text in ids:
+        return int(ids.get_loc(text))
+    numbers = votes.motions.get("rollnumber", pd.Series(dtype=str))
+    found = np.flatnonzero(numbers.map(cell_text) == text)
+    if len(found) > 1:
+        raise InputError(
+            f"Several motions have the number {text}. Give an id: {listing(ids[found])}."
+        )
+    if not len(found):
+        raise InputError(f"{text!r} is not the id of a motion. The ids are {listing(ids, 5)}.")
+    return int(found[0])

@@ -1,0 +1,55 @@
+"""`idealpoint demo`: the whole product on simulated data, with no files and no network."""
+
+from pathlib import Path
+
+from idealpoint.cli.checking import Out
+from idealpoint.cli.fitting import Fitting
+from idealpoint.cli.results import fit_and_write
+from idealpoint.cli.terminal import console
+
+_SEED = 1
+
+
+def demo(*, out: Out = Path("idealpoint-demo")) -> int:
+    """Simulate a chamber with planted changers, and its speeches, and analyse both."""
+    console.print(
+        "Everything here is simulated: 60 legislators, 6 of whom move at the start of 2002. "
+        "The first run compiles the sampler, which takes about a minute."
+    )
+    status = _votes(out)
+    console.print("\nNow simulated speeches, of another invented chamber.")
+    _speeches(out / "speech")
+    console.print("\nNext, the real Senate:")
+    console.print("  idealpoint shift S107 --split 2001-05-24 --out s107", soft_wrap=True)
+    return status
+
+
+def _votes(out: Path) -> int:
+    from idealpoint.data.simulate import simulate_chamber
+    from idealpoint.fit import Fit
+    from idealpoint.reports.page import Section
+    from idealpoint.reports.votes.planted import planted_section
+
+    chamber, fitting = simulate_chamber(60, 500, seed=_SEED), Fitting(seed=_SEED)
+
+    def against_truth(fit: Fit) -> list[Section]:
+        section = planted_section(fit, chamber.truth)
+        console.print(f"\n{section.blocks[0]}")
+        return [section]
+
+    model = fitting.model(chamber.votes, split="2002-01-01")
+    return fit_and_write(model, fitting, out, preface=against_truth)
+
+
+def _speeches(out: Path) -> None:
+    from idealpoint.analysis.text.evaluation import evaluate_speech
+    from idealpoint.cli.speech import show_evaluation
+    from idealpoint.data.speech.read import read_corpus
+    from idealpoint.data.speech.simulate import simulate_speeches
+    from idealpoint.parallel import Workers
+    from idealpoint.reports.text.output import write_evaluation
+
+    evaluation = evaluate_speech(read_corpus(simulate_speeches()), workers=Workers(cores=1))
+    write_evaluation(evaluation, out)
+    show_evaluation(evaluation)
+    console.print(f"Wrote {out / 'report.html'} and its tables.", soft_wrap=True)

@@ -1,0 +1,27 @@
+"""`idealpoint scale`: one position for each legislator."""
+
+from idealpoint.cli.checking import Out, Sources
+from idealpoint.cli.fitting import Fitting
+from idealpoint.cli.reading import Reading, print_account
+from idealpoint.cli.results import CompareDims, fit_and_write
+
+
+def scale(
+    votes: Sources,
+    /,
+    *,
+    out: Out,
+    fitting: Fitting = Fitting(),  # noqa: B008
+    compare_dims: CompareDims = True,
+    reading: Reading = Reading(),  # noqa: B008
+) -> int:
+    """Estimate one position for each legislator.
+
+    Parameters
+    ----------
+    votes
+        Files or folders of votes, or Voteview names such as S107.
+    """
+    read = reading.read(votes)
+    print_account(read)
+    return fit_and_write(fitting.model(read), fitting, out, compare_dims=compare_dims)

@@ -1,0 +1,27 @@
+"""`idealpoint shift`: who changed position between groups of votes."""
+
+from idealpoint.cli.checking import Out, Sources, read_model
+from idealpoint.cli.fitting import Fitting
+from idealpoint.cli.reading import Grouping, Reading
+from idealpoint.cli.results import CompareDims, fit_and_write
+
+
+def shift(
+    votes: Sources,
+    /,
+    *,
+    out: Out,
+    grouping: Grouping = Grouping(),  # noqa: B008
+    fitting: Fitting = Fitting(),  # noqa: B008
+    compare_dims: CompareDims = True,
+    reading: Reading = Reading(),  # noqa: B008
+) -> int:
+    """Find who changed position between groups of votes.
+
+    Parameters
+    ----------
+    votes
+        Files or folders of votes, or Voteview names such as S107.
+    """
+    model = read_model(votes, grouping, fitting, reading)
+    return fit_and_write(model, fitting, out, compare_dims=compare_dims)

@@ -1,0 +1,76 @@
+"""Axes that list legislators or groups, and the checks of what a figure was asked to show."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from idealpoint.analysis.changes import most_probable_first
+from idealpoint.data.text import listing, shorten
+from idealpoint.errors import InputError
+from idealpoint.models.specification import Specification
+from idealpoint.reports.style import literal
+
+_ROW_HEIGHT, _CHARACTER_WIDTH = 0.15, 0.07  # inches
+
+
+def height_for(rows: int) -> float:
+    """The height of a figure with so many named rows."""
+    return 1.0 + _ROW_HEIGHT * rows + 0.6 * min(rows, 12) / 12
+
+
+def name_rows(axes: Axes, names: Iterable[str], every: int = 1, *, grid: bool = True) -> None:
+    """Number the rows from 0 at the top, and name one in `every`."""
+    texts = [literal(name) for name in names]
+    axes.set_yticks(range(0, len(texts), every), texts[::every], fontsize=8)
+    axes.set_ylim(len(texts) - 1 + 0.6 * every, -0.6 * every)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    if grid:
+        axes.grid(axis="y", alpha=0.6)
+
+
+def name_groups(axes: Axes, labels: Sequence[str], inches: float) -> None:
+    """Name as many of the groups 0, 1, ... along the bottom as fit in so many inches."""
+    texts = [group_name(label, 22) for label in labels]
+    room = max(int(inches / (_CHARACTER_WIDTH * (max(map(len, texts)) + 3))), 1)
+    every = -(-len(texts) // room)
+    if room < 3 and every > 1:
+        every = -(-len(texts) // int(4 * inches))
+        axes.set_xticks(range(0, len(texts), every), texts[::every], rotation=40, ha="right")
+    else:
+        axes.set_xticks(range(0, len(texts), every), texts[::every])
+    axes.tick_params(axis="x", labelsize=8)
+
+
+def group_name(label: str, most: int = 30) -> str:
+    """A group's name as figures show it."""
+    return literal(shorten(label, most))
+
+
+def axis_name(specification: Specification, dim: int, quantity: str = "Ideal point") -> str:
+    """The title of an axis along one dimension, counted from 1, which must exist."""
+    if dim not in range(1, specification.dims + 1):
+        raise InputError(f"There is no dimension {dim!r}; this fit has {specification.dims}.")
+    return quantity if specification.dims == 1 else f"{quantity}, dimension {dim}"
+
+
+def find_group(specification: Specification, group: object) -> str:
+    """The label of a group; for None, that of the last period or of the largest kind of vote."""
+    groups = specification.groups
+    if group is None:
+        return groups.labels[-1 if groups.ordered else int(np.bincount(groups.of_motion).argmax())]
+    if str(group) not in groups.labels:
+        raise InputError(f"There is no group {group!r}. The groups: {listing(groups.labels, 20)}.")
+    return str(group)
+
+
+def leading(table: pd.DataFrame, top: int) -> pd.DataFrame:
+    """The `top` rows that have the highest probabilities of change."""
+    tested = table.dropna(subset="p_change")
+    if top < 1:
+        raise InputError(f"top is {top}. Give 1 or more.")
+    if tested.empty:
+        raise InputError("No legislator's change can be tested, so there is nothing to draw.")
+    return most_probable_first(tested).head(top)

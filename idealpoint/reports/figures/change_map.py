@@ -1,0 +1,62 @@
+"""Who changed when: legislators against periods, or against pairs of kinds of vote."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.changes import change_table, comparison_table
+from idealpoint.analysis.draws import along
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports.figures.axes import (
+    axis_name,
+    group_name,
+    height_for,
+    leading,
+    name_groups,
+    name_rows,
+)
+from idealpoint.reports.style import WIDTH, new_figure, styled
+
+_UNTESTED = "#c9ced4"
+_MOST_PAIRS = 28
+
+
+@styled
+def plot_change_map(posterior: Posterior, top: int = 50, dim: int = 1) -> Figure:
+    """The probability and direction of each change, for the `top` most probable changers.
+
+    Grey is not testable. A change across an absence fills the whole absence.
+    """
+    specification = posterior.specification
+    groups, title = specification.groups, axis_name(specification, dim, "Probability of a move")
+    people, table = leading(change_table(posterior), top), along(comparison_table(posterior), dim)
+    table = table[table["id"].isin(people.index)]
+    signed = table["p_change"] * np.sign(table["after"] - table["before"])
+    place, pairs = {label: at for at, label in enumerate(groups.labels)}, groups.pairs
+    cells = np.full((len(people), len(pairs)), np.nan)
+    rows, ends = people.index.get_indexer(table["id"]), table[["from", "to"]].map(place.get)
+    for row, one, other, value in zip(rows, ends["from"], ends["to"], signed, strict=True):
+        cells[row, slice(one, other) if groups.ordered else pairs.index((one, other))] = value
+
+    figure = new_figure(height_for(len(people)) + (0.2 if groups.ordered else 1.2))
+    axes, names = figure.subplots(), people["label"].to_numpy()
+    if groups.ordered:
+        known = ~np.isnan(cells)
+        careers = np.lexsort((np.nan_to_num(np.abs(cells)).argmax(axis=1), known.argmax(axis=1)))
+        cells, names, edges = cells[careers], names[careers], np.arange(len(groups), dtype=float)
+        name_groups(axes, groups.labels, WIDTH - 1.5)
+        axes.set_xlabel("Each cell lies between the two periods that it compares")
+    else:
+        busiest = np.sort(np.argsort(-np.nansum(np.abs(cells), axis=0))[:_MOST_PAIRS])
+        cells, edges = cells[:, busiest], np.arange(len(busiest) + 1) - 0.5
+        texts = [" to ".join(group_name(groups.labels[g], 14) for g in pairs[at]) for at in busiest]
+        axes.set_xticks(range(len(texts)), texts, rotation=45, ha="right", fontsize=8)
+    colors = colormaps["PuOr_r"].with_extremes(bad=_UNTESTED)
+    extent = edges[0], edges[-1], len(people) - 0.5, -0.5
+    image = axes.imshow(
+        cells, colors, vmin=-1, vmax=1, extent=extent, aspect="auto", interpolation="none"
+    )
+    name_rows(axes, names, grid=False)
+    bar = figure.colorbar(image, location="top", shrink=0.6, aspect=30, pad=0.01, label=title)
+    bar.set_ticks([-1, -0.5, 0, 0.5, 1], labels=["1, leftward", "0.5", "0", "0.5", "1, rightward"])
+    return figure

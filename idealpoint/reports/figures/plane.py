@@ -1,0 +1,56 @@
+"""The chamber in two dimensions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.changes import LIKELY, comparison_table, most_probable_first
+from idealpoint.analysis.draws import members
+from idealpoint.analysis.positions import position_table
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports.figures.axes import axis_name, find_group, group_name
+from idealpoint.reports.figures.named_points import scatter_named
+from idealpoint.reports.figures.parties import Parties
+from idealpoint.reports.style import INK, new_figure, styled
+
+
+_ARROW: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.0025}
+
+
+@styled
+def plot_plane(
+    posterior: Posterior, group: str | None = None, dims: Sequence[int] = (1, 2)
+) -> Figure:
+    """Mean ideal points in one group, with an arrow for each likely move that ends there."""
+    specification = posterior.specification
+    if specification.dims == 1 or len(set(dims)) != 2:
+        raise InputError("A map needs two dimensions. Fit with dims=2.")
+    x, y = (axis_name(specification, dim) for dim in dims)
+    label, columns = find_group(specification, group), [f"ideal_point_{dim}" for dim in dims]
+    table = position_table(posterior).set_index("id")
+    table, parties = table[table["group"] == label], Parties(members(posterior)["party"])
+    figure, points = new_figure(height=6.0), table[columns]
+    axes, movers = figure.subplots(), []
+    if len(specification.groups) > 1:
+        movers = _draw_moves(axes, comparison_table(posterior), label, dims)
+        axes.set_title(group_name(label, 60))
+    axes.set(xlabel=x, ylabel=y)
+    axes.margins(0.1)
+    parties.add_key(figure)
+    outermost = ((points - points.mean()) ** 2).sum(axis=1).sort_values(ascending=False).index
+    scatter_named(axes, points, table, list(dict.fromkeys([*movers, *outermost])), parties)
+    return figure
+
+
+def _draw_moves(axes: Axes, table: pd.DataFrame, group: str, dims: Sequence[int]) -> list[str]:
+    likely = table[(table["to"] == group) & (table["p_change"] > LIKELY)]
+    moves = most_probable_first(likely).drop_duplicates("id")
+    start, end = (moves[[f"{at}_{dim}" for dim in dims]].to_numpy() for at in ("before", "after"))
+    if len(moves):
+        axes.quiver(*start.T, *np.subtract(end, start).T, color=INK, alpha=0.7, zorder=4, **_ARROW)
+    return list(moves["id"])

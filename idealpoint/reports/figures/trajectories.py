@@ -1,0 +1,83 @@
+"""Careers: positions from group to group, with their bands."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from idealpoint.analysis.changes import change_table
+from idealpoint.analysis.draws import along
+from idealpoint.analysis.positions import position_table
+from idealpoint.data.text import shorten
+from idealpoint.errors import InputError
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports.figures.axes import axis_name, name_groups
+from idealpoint.reports.figures.parties import Parties
+from idealpoint.reports.style import FAINT, WIDTH, literal, new_figure, styled
+
+_SHOWN, _COLUMNS, _MOST_BEHIND = 12, 3, 60
+
+
+@styled
+def plot_trajectories(
+    posterior: Posterior, legislators: Sequence[str] | None = None, dim: int = 1
+) -> Figure:
+    """One panel for each of `legislators`, by default the twelve most probable changers.
+
+    Bands are 95% intervals, and the grey lines are other legislators. A line breaks at an absence.
+    """
+    specification, changes = posterior.specification, change_table(posterior)
+    title, groups, votes = axis_name(specification, dim), specification.groups, specification.votes
+    table = along(position_table(posterior), dim)
+    mean, low, high = (
+        table.pivot(index="id", columns="group", values=name).loc[
+            changes.index, list(groups.labels)
+        ]
+        for name in ("ideal_point", "low", "high")
+    )
+    if legislators is None:
+        # Among those who all but surely changed, the longest journeys come first.
+        order = np.lexsort((mean.min(axis=1) - mean.max(axis=1), -changes["p_change"].round(2)))
+        ids = list(changes.index[order][:_SHOWN])
+    else:
+        names = [legislators] if isinstance(legislators, str) else legislators
+        ids = [votes.legislators.index[votes.find(name)] for name in names]
+    if not ids:
+        raise InputError("Name at least one legislator.")
+
+    columns = min(len(ids), _COLUMNS)
+    rows = -(-len(ids) // columns)
+    figure, parties = new_figure(height=0.7 + rows * max(1.55, 3 / rows)), Parties(changes["party"])
+    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
+    x = np.arange(len(groups))
+    some = mean.iloc[mean.mean(axis=1).argsort()[:: -(-len(mean) // _MOST_BEHIND)]]
+    behind = [np.column_stack([x, career]) for career in some.to_numpy()]
+    for axes, each in zip(panels, ids, strict=False):
+        style, probability = parties[changes.at[each, "party"]], changes.at[each, "p_change"]
+        axes.add_collection(LineCollection(behind, colors=FAINT, linewidths=0.5))
+        _draw_bands(axes, low.loc[each], high.loc[each], 1 if groups.ordered else 0.3, style.color)
+        line = "-" if groups.ordered else ""
+        size = 3.5 if len(x) < 20 else 1.5
+        axes.plot(
+            x, mean.loc[each], color=style.color, marker=style.marker, ms=size, ls=line, zorder=4
+        )
+        note = "" if np.isnan(probability) else f"  p = {probability:.2f}"
+        name = literal(shorten(changes.at[each, "label"], 24))
+        axes.set_title(name + note, fontsize=8, fontweight="normal", y=1)
+        name_groups(axes, groups.labels, (WIDTH - 0.8) / columns)
+    for spare in range(len(ids), len(panels)):
+        panels[spare].remove()
+        panels[spare - columns].tick_params(labelbottom=True)
+    figure.supylabel(title, fontsize=9)
+    return figure
+
+
+def _draw_bands(axes: Axes, low: pd.Series, high: pd.Series, width: float, color: str) -> None:
+    """A box for each group, since a position is constant within one."""
+    edges = np.arange(len(low))[:, None] + np.array([-width, width, width]) / 2
+    gap = np.array([1, 1, 1 if width == 1 else np.nan])
+    bottom, top = ((ends.to_numpy()[:, None] * gap).ravel() for ends in (low, high))
+    axes.fill_between(edges.ravel(), bottom, top, color=color, alpha=0.25, linewidth=0, zorder=3)

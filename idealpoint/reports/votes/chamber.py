@@ -1,0 +1,100 @@
+"""The sections on the scale, on polarisation, and on how well the model fits."""
+
+import numpy as np
+
+from idealpoint.analysis.classification import classification_table
+from idealpoint.analysis.dimensions import dimension_table
+from idealpoint.analysis.draws import largest_parties, members
+from idealpoint.analysis.motions import motion_table
+from idealpoint.analysis.polarisation import polarisation_table
+from idealpoint.analysis.positions import position_table
+from idealpoint.analysis.predictive import posterior_check
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports import figures
+from idealpoint.reports.page import Block, Chart, Details, Section
+from idealpoint.reports.votes.tables import shown
+
+_REPLICATES, _EXTREME = 100, 0.025
+_MOST_ROWS = 3000
+
+
+def positions_section(posterior: Posterior) -> Section:
+    """Where everyone stands."""
+    specification, table = posterior.specification, position_table(posterior)
+    alone = len(specification.groups) == 1
+    blocks: list[Block] = [posterior.draws.attrs["scale"]]
+    if specification.dims > 1:
+        caption = "Mean ideal points." + ("" if alone else " Arrows show the likely moves.")
+        blocks.append(Chart(figures.plot_plane(posterior), caption, "A map of the chamber"))
+    if alone:
+        caption = "Ideal points with 95% intervals, from left to right."
+        blocks.append(Chart(figures.plot_caterpillar(posterior), caption, "Ideal points, by name"))
+        blocks.append(
+            shown(table.sort_values("rank"), "Every legislator", without="id|name|party|group")
+        )
+    elif len(table) <= _MOST_ROWS:
+        blocks.append(Details("Positions and ranks in every group", [shown(table, "")]))
+    else:
+        blocks.append(f"The {len(table):,} positions are too many to list here: see positions.csv.")
+    return Section("Positions", blocks)
+
+
+def polarisation_section(posterior: Posterior) -> Section:
+    """The shape of the chamber, and how far apart its parties stand."""
+    count, parties = (
+        len(posterior.specification.groups),
+        largest_parties(members(posterior)["party"]),
+    )
+    if count > 2:
+        caption = "Posterior means and 95% intervals. They also reflect who enters and leaves."
+        chart = Chart(figures.plot_polarisation(posterior), caption, "Polarisation in each group")
+    else:
+        caption = "Kernel densities of the mean ideal points."
+        chart = Chart(
+            figures.plot_densities(posterior), caption, "The distribution of ideal points"
+        )
+    table = polarisation_table(posterior).rename(columns={"low": "value_low", "high": "value_high"})
+    caption = f"The parties are {' and '.join(parties)}" if parties else "The spread of the chamber"
+    return Section(
+        "Polarisation", [chart, shown(table, caption, without="group" if count == 1 else "")]
+    )
+
+
+def motions_section(posterior: Posterior) -> Section:
+    """What each motion divides, with the most divisive one drawn."""
+    table = motion_table(posterior)
+    slopes = table.filter(regex=r"^discrimination(_\d+)?$").to_numpy()
+    minority = table[["yeas", "nays"]].min(axis=1)
+    example = table.index[(np.linalg.norm(slopes, axis=1) * minority).argmax()]
+    caption = (
+        "The motion that divides the chamber most sharply and evenly. The band is a 95% interval."
+    )
+    blocks: list[Block] = [Chart(figures.plot_cut_point(posterior, example), caption, "One vote")]
+    if len(table) <= _MOST_ROWS:
+        listed = shown(table.reset_index(), "", without="group|rollnumber")
+        blocks.append(Details("Every motion's discrimination and cut point", [listed]))
+    return Section("Motions", blocks)
+
+
+def fit_section(posterior: Posterior) -> Section:
+    """Classification, the effective dimension, and posterior predictive checks."""
+    fitted, check = classification_table(posterior), posterior_check(posterior, _REPLICATES)
+    missed = check.index[(check["p_above"] - 0.5).abs() > 0.5 - _EXTREME]
+    verdict = (
+        f"The real votes lie outside the central 95% of the simulations in: {'; '.join(missed)}."
+        if len(missed)
+        else "The real votes lie within the central 95% of the simulations in every statistic."
+    )
+    if "variance in the second component" in check.index[check["p_above"] < _EXTREME]:
+        verdict += " More variance in the second component hints at a further dimension."
+    return Section(
+        "How well the model fits",
+        [
+            shown(fitted.reset_index(names="which motions"), "Fit at the posterior means"),
+            shown(
+                dimension_table(posterior).reset_index(), "Motions that each dimension matters for"
+            ),
+            shown(check.reset_index(), "The real votes against votes simulated from the posterior"),
+            verdict,
+        ],
+    )

@@ -1,0 +1,152 @@
+"""The sections on who changed, by how much, and when."""
+
+from idealpoint.analysis.changes import (
+    GRADES,
+    LIKELY,
+    change_table,
+    changers,
+    comparison_table,
+    most_probable_first,
+)
+from idealpoint.analysis.drivers import driver_tables
+from idealpoint.analysis.group_differences import difference_table
+from idealpoint.data.text import counted, listing
+from idealpoint.inference.posterior import Posterior
+from idealpoint.reports import figures
+from idealpoint.reports.page import Block, Chart, Details, Section
+from idealpoint.reports.votes.findings import untested
+from idealpoint.reports.votes.setup import describe_change_prior
+from idealpoint.reports.votes.tables import shown
+
+_FDR, _EXPLAINED, _VOTES_EACH, _WORTH_LISTING = 0.05, 10, 5, 0.2
+
+
+def change_sections(posterior: Posterior) -> list[Section]:
+    """All that a fit with several groups says about change."""
+    everyone = shown(change_table(posterior), "Every legislator, the most probable changer first")
+    if change_table(posterior)["p_change"].isna().all():
+        return [Section("Who changed", [*untested(posterior), everyone])]
+    sections = [
+        Section("Who changed", [*_who(posterior), everyone, _reading(posterior)]),
+        Section("How far", _how_far(posterior)),
+    ]
+    groups = posterior.specification.groups
+    if len(groups) > 2:
+        sections.append(
+            Section("When" if groups.ordered else "Between which kinds", _when(posterior))
+        )
+    if len(changers(posterior)):
+        sections.append(Section("The votes behind the changes", _why(posterior)))
+    return sections
+
+
+def _who(posterior: Posterior) -> list[Block]:
+    specification, table = posterior.specification, change_table(posterior)
+    listed = changers(posterior, _FDR)
+    caption = "The highest probabilities of change. Right of the dashed line, a change is likely."
+    if len(specification.groups) > 2:
+        caption += " The prior probability grows with the number of groups that a member voted in."
+    counts = table["evidence"].value_counts()
+    grades = ", ".join(f"{grade} for {counts[grade]:,}" for grade in GRADES if grade in counts)
+    names = f": {listing(listed['label'], 15)}" if len(listed) else ""
+    return [
+        Chart(figures.plot_probabilities(posterior), caption, "Probabilities of change, by name"),
+        (f"The evidence is {grades}. " if grades else "")
+        + f"The longest list with a false discovery rate of at most {_FDR:.0%} has "
+        f"{counted(len(listed), 'legislators')}{names}.",
+        *untested(posterior),
+        f"The change prior is {describe_change_prior(specification)}",
+    ]
+
+
+def _reading(posterior: Posterior) -> Details:
+    grades = ", ".join(f"{grade} above {least}" for grade, least in GRADES.items())
+    notes = [
+        f"Evidence is {grades}. The probabilities already allow for testing many legislators.",
+        "MC error is the probability's Monte Carlo error. FDR to here is the expected share of "
+        "false findings among this legislator and all who are more probable.",
+        "Before and after are posterior means, whether or not there was a change. The shift and "
+        "its interval are given that there was one, so they differ from after minus before.",
+        "A legislator is not testable who voted in only one group, or is one of the few without "
+        "whom the groups would have no common scale.",
+    ]
+    if len(posterior.specification.groups) > 2:
+        notes.append(
+            "From, to, before, after and shift describe the most probable change. A net shift runs "
+            "from the first period in which the legislator voted to the last."
+        )
+    return Details("How to read this table", notes)
+
+
+def _how_far(posterior: Posterior) -> list[Block]:
+    specification = posterior.specification
+    which = (
+        "likely" if (comparison_table(posterior)["p_change"] > LIKELY).any() else "most probable"
+    )
+    blocks: list[Block] = [
+        Chart(
+            figures.plot_shifts(posterior, dim=dim),
+            f"The {which} changes, at most 40, with 95% intervals given that there was a change. "
+            "A positive shift is toward the right.",
+            "Shifts with intervals, by name",
+        )
+        for dim in range(1, specification.dims + 1)
+    ]
+    if len(specification.groups) > 2:
+        caption = "Ideal points with 95% intervals. The grey lines are other legislators."
+        return [*blocks, Chart(figures.plot_trajectories(posterior), caption, "Trajectories")]
+    return [
+        *blocks,
+        Chart(
+            figures.plot_before_after(posterior),
+            "Mean ideal points in the two groups. Bridges lie on the diagonal.",
+            "Ideal points in one group against the other",
+        ),
+        Chart(
+            figures.plot_before_after(posterior, ranks=True),
+            "Mean ranks. A long move among few neighbours changes a rank little; a short one in "
+            "a crowd changes it a lot.",
+            "Ranks in one group against the other",
+        ),
+    ]
+
+
+def _when(posterior: Posterior) -> list[Block]:
+    ordered, table = posterior.specification.groups.ordered, comparison_table(posterior)
+    likeliest = most_probable_first(table[table["p_change"] > _WORTH_LISTING])
+    shares = (
+        "The share of legislators who moved between each two periods, with 95% intervals."
+        if ordered
+        else "Kinds of vote go together where few legislators' positions differ between them."
+    )
+    return [
+        Chart(
+            figures.plot_change_map(posterior),
+            "Each change of the most probable changers, at most 50. Grey cannot be tested."
+            + (" A change across an absence fills the whole absence." if ordered else ""),
+            "A map of changes, by legislator and pair of groups",
+        ),
+        shown(likeliest, f"Changes with a probability above {_WORTH_LISTING}")
+        if len(likeliest)
+        else f"No single change has a probability above {_WORTH_LISTING}.",
+        Chart(figures.plot_differences(posterior), shares, "The share who differ between groups"),
+        shown(difference_table(posterior), "The share of legislators whose positions differ"),
+    ]
+
+
+def _why(posterior: Posterior) -> list[Block]:
+    likely = changers(posterior).head(_EXPLAINED)
+    caption = f"The {_VOTES_EACH} votes that say most for a change"
+    return [
+        "Evidence is the log of how much more probable a vote is given a change. Where a "
+        "few votes of one sort carry it, as a leader's tactical votes on cloture can, fit again "
+        "without them.",
+        *(
+            Details(
+                label, [shown(votes.head(_VOTES_EACH).reset_index(), caption, without="rollnumber")]
+            )
+            for label, votes in zip(
+                likely["label"], driver_tables(posterior, likely.index), strict=True
+            )
+        ),
+    ]

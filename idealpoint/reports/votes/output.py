@@ -1,0 +1,67 @@
+"""The files of one fit."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from idealpoint.analysis.changes import change_table, comparison_table
+from idealpoint.analysis.motions import motion_table
+from idealpoint.analysis.positions import position_table
+from idealpoint.data.tables import checksum
+from idealpoint.errors import InputError
+from idealpoint.files import staged_folder, write_csv
+from idealpoint.inference.posterior import Posterior
+from idealpoint.models.specification import Specification
+from idealpoint.reports.page import Section
+from idealpoint.reports.votes.report import fit_page
+from idealpoint.storage.netcdf import FILE_NAME, save_posterior
+
+REPORT = "report.html"
+_SHIFT = ("before", "after", "shift", "shift_low", "shift_high")
+
+
+def file_names(specification: Specification) -> list[str]:
+    """The files that `write_results` writes."""
+    of_changes = ["changes.csv", "positions.csv"] if len(specification.groups) > 1 else []
+    return [REPORT, "legislators.csv", *of_changes, "motions.csv", FILE_NAME]
+
+
+def check_folder(specification: Specification, folder: str | Path) -> None:
+    """Refuse a folder that cannot take the results, or in which they would replace the data."""
+    with staged_folder(folder):
+        pass
+    inputs = {(source.name, source.sha256) for source in specification.votes.provenance.sources}
+    for path in (Path(folder) / name for name in file_names(specification)):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, where a file must go. Choose another place.")
+        if path.exists() and path.name in dict(inputs) and (path.name, checksum(path)) in inputs:
+            raise InputError(f"The results would replace {path}, an input. Choose another folder.")
+
+
+def write_results(posterior: Posterior, folder: str | Path, first: Sequence[Section] = ()) -> None:
+    """Write the report, the tables and the fit itself: all of them, or none."""
+    check_folder(posterior.specification, folder)
+    with staged_folder(folder) as scratch:
+        for name, table in _tables(posterior).items():
+            write_csv(table, scratch / f"{name}.csv")
+        save_posterior(posterior, scratch / FILE_NAME)
+        fit_page(posterior, first).write(scratch / REPORT)
+
+
+def _tables(posterior: Posterior) -> dict[str, pd.DataFrame]:
+    positions = position_table(posterior)
+    positions = _starting(positions, *positions.columns.drop("label"))
+    motions = {"motions": motion_table(posterior).reset_index()}
+    if len(posterior.specification.groups) == 1:
+        return motions | {"legislators": positions.drop(columns="group").sort_values("rank")}
+    legislators = change_table(posterior).reset_index()
+    return motions | {
+        "legislators": _starting(legislators, "id", "name", "party", "p_change", *_SHIFT),
+        "changes": _starting(comparison_table(posterior), "id", "from", "to", "p_change", "shift"),
+        "positions": positions,
+    }
+
+
+def _starting(table: pd.DataFrame, *first: str) -> pd.DataFrame:
+    return table[list(dict.fromkeys([*(name for name in first if name in table), *table]))]
