@@ -54,7 +54,8 @@ def read_rows(path: Path, text_names: Collection[str], encoding: str | None) -> 
         text_is_last = name_key(header[-1]) in text_names
         splits = len(header) - 1 if text_is_last else -1
         for number, line in enumerate(body, start + 1):
-            yield number, [_unquoted(cell) for cell in line.rstrip("\n").split(separator, splits)]
+            cells = line.rstrip("\n").split(separator, splits)
+            yield number, list(map(_unquoted, cells)) if '"' in line else cells
         return
     rows, number = _quoted_rows(body, separator), start + 1
     try:

@@ -1,5 +1,6 @@
 """Speeches from a table with one speech a row."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,8 @@ from idealpoint.errors import InputError
 type Speech = tuple[Description, str]
 
 _SPEAKER_ROLES = {"id", "bioguide", "icpsr", "name", "last_name"}
+_LONGEST_BLANK = 9
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean", re.IGNORECASE)
 _tidy = lru_cache(maxsize=100_000)(cell_text)
 
 
@@ -36,7 +39,12 @@ def table_speeches(source: TableSource, layout: Layout, account: Account) -> Ite
     whole_rows = _whole_rows(rows, header, text, name, account)
     for description, row in described(whole_rows, header, layout, name, account):
         speech = row[text]
-        yield description, "" if len(speech) < 9 and speech.strip().lower() in NO_VALUE else speech
+        if len(speech) < _LONGEST_BLANK and speech.strip().lower() in NO_VALUE:
+            speech = ""
+        if not speech and _TOTAL.fullmatch(row[0].strip()):
+            account.leave_out("rows", "of totals")
+        else:
+            yield description, speech
     account.sources.append(source_record(source, "table of speeches"))
 
 

@@ -58,6 +58,7 @@ FORMS = {
     "utf-16": CSV.encode("utf-16"),
     "gzip": gzip.compress(CSV.encode()),
     "title and footer": f"Speeches\n\n{CSV},,,\nSource: the Record\n",
+    "totals": f"{CSV}Total,397,,\n",
     "pasted together": SPEECHES[:2].to_csv(index=False) + SPEECHES[2:].to_csv(index=False),
     "other spellings": CSV.replace("congress", " Congress ").replace("99,D,C", "99th, d ,C"),
     "floats": SPEECHES.astype({"congress": float}).to_csv(),
@@ -119,6 +120,16 @@ def test_memory_follows_the_vocabulary_and_not_the_file(tmp_path, monkeypatch):
     tracemalloc.stop()
     assert words == 3_000_000
     assert peak < path.stat().st_size / 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("sample_bytes", [200, 201])
+def test_a_sample_that_ends_inside_a_letter_does_not_change_the_encoding(
+    read, monkeypatch, encoding, sample_bytes
+):
+    monkeypatch.setattr(streams, "_SAMPLE_BYTES", sample_bytes)
+    corpus = read(f"speaker,text\nAnn,{'é' * 300}\n".encode(encoding))
+    assert corpus.words.tolist() == ["é" * 300]
 
 
 def test_other_columns_can_be_named_and_rows_selected(read):
