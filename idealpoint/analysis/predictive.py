@@ -43,7 +43,8 @@ def _from_prior(specification: Specification, draws: int, rng: np.random.Generat
     """Draw from the declared model, rejecting chambers with too few bridges."""
     model = declare(specification)
     wanted = [model[name] for name in ("ideal_point", "intercept", "discrimination")]
-    draw = pm.compile([], [*wanted, *model.potentials], random_seed=rng, mode="FAST_COMPILE")
+    seed = int(rng.integers(2**32))
+    draw = pm.compile([], [*wanted, *model.potentials], random_seed=seed, mode="FAST_COMPILE")
     kept = []
     for _ in range(_MOST_ROUNDS * draws):
         values = draw()

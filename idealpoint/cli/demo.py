@@ -1,5 +1,6 @@
 """`idealpoint demo`: the whole product on simulated data, with no files and no network."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from idealpoint.cli.checking import Out
@@ -49,7 +50,10 @@ def _speeches(out: Path) -> None:
     from idealpoint.parallel import Workers
     from idealpoint.reports.text.output import write_evaluation
 
-    evaluation = evaluate_speech(read_corpus(simulate_speeches()), workers=Workers(cores=1))
+    corpus = read_corpus(simulate_speeches())
+    notes = ("These speeches are simulated. No speaker is real.", *corpus.provenance.notes)
+    corpus = replace(corpus, provenance=replace(corpus.provenance, notes=notes))
+    evaluation = evaluate_speech(corpus, workers=Workers(cores=1))
     write_evaluation(evaluation, out)
     show_evaluation(evaluation)
     console.print(f"Wrote {out / 'report.html'} and its tables.", soft_wrap=True)

@@ -6,7 +6,14 @@ from rich.table import Table
 from idealpoint.analysis.dimensions import stored_check
 from idealpoint.cli.terminal import console, errors
 from idealpoint.inference.posterior import Posterior
-from idealpoint.reports.votes.findings import MEND, RELATIVE, finding, leading_rows, untested
+from idealpoint.reports.votes.findings import (
+    MEND,
+    RELATIVE,
+    describe_scale,
+    finding,
+    leading_rows,
+    untested,
+)
 
 _ROWS = 20
 _TEXT = ("Legislator", "Evidence", "Likeliest")
@@ -25,7 +32,7 @@ def print_fit(posterior: Posterior) -> None:
         for row in rows.itertuples(index=False):
             table.add_row(*row)
         console.print(table, "")
-    notes = [posterior.draws.attrs["scale"]]
+    notes = [describe_scale(posterior)]
     if len(groups) > 1:
         notes = [*untested(posterior), *notes, f"Shifts are given a change. {RELATIVE}"]
     if len(groups) > 1 and groups.ordered:

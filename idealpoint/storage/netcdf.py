@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import h5netcdf
 import xarray as xr
 
 from idealpoint.data.groups import Groups
@@ -50,8 +51,10 @@ def save_posterior(posterior: Posterior, path: str | Path) -> None:
             {"ordered": int(groups.ordered)},
         ),
     }
-    with staged_file(path) as scratch:
-        xr.DataTree.from_dict(tree).to_netcdf(scratch, engine="h5netcdf")
+    # DataTree.to_netcdf would spend a second importing Dask, wherever that is installed.
+    with staged_file(path) as scratch, h5netcdf.File(scratch, "w") as file:
+        for group, dataset in tree.items():
+            dataset.dump_to_store(xr.backends.H5NetCDFStore(file, group, mode="w", lock=False))
 
 
 def load_posterior(path: str | Path) -> Posterior:

@@ -34,7 +34,7 @@ def name_rows(axes: Axes, names: Iterable[str], every: int = 1, *, grid: bool = 
 def name_groups(axes: Axes, labels: Sequence[str], inches: float) -> None:
     """Name as many of the groups 0, 1, ... along the bottom as fit in so many inches."""
     texts = [group_name(label, 22) for label in labels]
-    room = max(int(inches / (_CHARACTER_WIDTH * (max(map(len, texts)) + 3))), 1)
+    room = max(int(inches / (_CHARACTER_WIDTH * (max(map(len, texts)) + 2))), 1)
     every = -(-len(texts) // room)
     if room < 3 and every > 1:
         every = -(-len(texts) // int(4 * inches))

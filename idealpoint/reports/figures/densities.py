@@ -29,7 +29,7 @@ def plot_densities(posterior: Posterior, dim: int = 1) -> Figure:
     shown = np.unique(np.linspace(0, len(labels) - 1, _MOST_GROUPS).round().astype(int))
     figure = new_figure(height=3.2)
     axes, lines = figure.subplots(), []
-    for group, dashes in zip(shown, cycle(_DASHES)):
+    for group, dashes in zip(shown, cycle(_DASHES if len(shown) > 1 else ["-"])):
         points = table.loc[table["group"] == labels[group], "ideal_point"].to_numpy()
         bumps = np.exp(-(((grid[:, None] - points) / width) ** 2) / 2) / np.sqrt(2 * np.pi)
         lines += axes.plot(grid, bumps.mean(axis=1) / width, linestyle=dashes)

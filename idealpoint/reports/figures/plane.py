@@ -16,10 +16,17 @@ from idealpoint.inference.posterior import Posterior
 from idealpoint.reports.figures.axes import axis_name, find_group, group_name
 from idealpoint.reports.figures.named_points import scatter_named
 from idealpoint.reports.figures.parties import Parties
-from idealpoint.reports.style import INK, new_figure, styled
+from idealpoint.reports.style import new_figure, styled
 
-
-_ARROW: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.0025}
+_OUTERMOST = 12
+_ARROW: dict[str, Any] = {
+    "angles": "xy",
+    "scale_units": "xy",
+    "scale": 1,
+    "width": 0.002,
+    "headwidth": 6,
+    "headlength": 8,
+}
 
 
 @styled
@@ -35,22 +42,27 @@ def plot_plane(
     table = position_table(posterior).set_index("id")
     table, parties = table[table["group"] == label], Parties(members(posterior)["party"])
     figure, points = new_figure(height=6.0), table[columns]
-    axes, movers = figure.subplots(), []
+    axes = figure.subplots()
+    named, arrows = list(((points - points.mean()) ** 2).sum(axis=1).nlargest(_OUTERMOST).index), []
     if len(specification.groups) > 1:
-        movers = _draw_moves(axes, comparison_table(posterior), label, dims)
+        moves = most_probable_first(comparison_table(posterior))
+        moves = moves[(moves["to"] == label) & (moves["p_change"] > LIKELY)].drop_duplicates("id")
+        named, arrows = [*moves["id"], *named], _draw_moves(axes, moves, dims, parties)
         axes.set_title(group_name(label, 60))
     axes.set(xlabel=x, ylabel=y)
     axes.margins(0.1)
     parties.add_key(figure)
-    outermost = ((points - points.mean()) ** 2).sum(axis=1).sort_values(ascending=False).index
-    scatter_named(axes, points, table, list(dict.fromkeys([*movers, *outermost])), parties)
+    scatter_named(axes, points, table, list(dict.fromkeys(named)), parties, arrows)
     return figure
 
 
-def _draw_moves(axes: Axes, table: pd.DataFrame, group: str, dims: Sequence[int]) -> list[str]:
-    likely = table[(table["to"] == group) & (table["p_change"] > LIKELY)]
-    moves = most_probable_first(likely).drop_duplicates("id")
+def _draw_moves(
+    axes: Axes, moves: pd.DataFrame, dims: Sequence[int], parties: Parties
+) -> list[list[float]]:
+    """Draw the arrows, and return points along them."""
+    if moves.empty:
+        return []
     start, end = (moves[[f"{at}_{dim}" for dim in dims]].to_numpy() for at in ("before", "after"))
-    if len(moves):
-        axes.quiver(*start.T, *np.subtract(end, start).T, color=INK, alpha=0.7, zorder=4, **_ARROW)
-    return list(moves["id"])
+    colors = parties.colors(moves["party"])
+    axes.quiver(*start.T, *(0.97 * (end - start)).T, color=colors, alpha=0.5, **_ARROW)
+    return list(np.linspace(start, end, 8).reshape(-1, 2))

@@ -6,12 +6,13 @@ from idealpoint.analysis.classification import classification_table
 from idealpoint.analysis.dimensions import dimension_table
 from idealpoint.analysis.draws import largest_parties, members
 from idealpoint.analysis.motions import motion_table
-from idealpoint.analysis.polarisation import polarisation_table
+from idealpoint.analysis.polarisation import CHAMBER, polarisation_table
 from idealpoint.analysis.positions import position_table
 from idealpoint.analysis.predictive import posterior_check
 from idealpoint.inference.posterior import Posterior
 from idealpoint.reports import figures
 from idealpoint.reports.page import Block, Chart, Details, Section
+from idealpoint.reports.votes.findings import describe_scale
 from idealpoint.reports.votes.tables import shown
 
 _REPLICATES, _EXTREME = 100, 0.025
@@ -22,7 +23,7 @@ def positions_section(posterior: Posterior) -> Section:
     """Where everyone stands."""
     specification, table = posterior.specification, position_table(posterior)
     alone = len(specification.groups) == 1
-    blocks: list[Block] = [posterior.draws.attrs["scale"]]
+    blocks: list[Block] = [describe_scale(posterior)]
     if specification.dims > 1:
         caption = "Mean ideal points." + ("" if alone else " Arrows show the likely moves.")
         blocks.append(Chart(figures.plot_plane(posterior), caption, "A map of the chamber"))
@@ -54,10 +55,14 @@ def polarisation_section(posterior: Posterior) -> Section:
             figures.plot_densities(posterior), caption, "The distribution of ideal points"
         )
     table = polarisation_table(posterior).rename(columns={"low": "value_low", "high": "value_high"})
-    caption = f"The parties are {' and '.join(parties)}" if parties else "The spread of the chamber"
-    return Section(
-        "Polarisation", [chart, shown(table, caption, without="group" if count == 1 else "")]
-    )
+    caption = f"The parties are {' and '.join(parties)}." if parties else ""
+    if count > 1:
+        ordered = posterior.specification.groups.ordered
+        caption += f" A change is from the {'previous period' if ordered else 'first kind'}."
+    else:  # the chamber's spread is then only the unit of the scale
+        table = table[table["measure"] != CHAMBER]
+    listed = shown(table, caption.strip(), without="group" if count == 1 else "compared_with")
+    return Section("Polarisation", [chart, listed] if len(table) else [chart])
 
 
 def motions_section(posterior: Posterior) -> Section:

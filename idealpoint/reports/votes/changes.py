@@ -14,23 +14,31 @@ from idealpoint.data.text import counted, listing
 from idealpoint.inference.posterior import Posterior
 from idealpoint.reports import figures
 from idealpoint.reports.page import Block, Chart, Details, Section
-from idealpoint.reports.votes.findings import untested
+from idealpoint.reports.votes.findings import describe_scale, untested
 from idealpoint.reports.votes.setup import describe_change_prior
-from idealpoint.reports.votes.tables import shown
+from idealpoint.reports.votes.tables import shown, starting_with
 
-_FDR, _EXPLAINED, _VOTES_EACH, _WORTH_LISTING = 0.05, 10, 5, 0.2
+_FDR, _WORTH_LISTING = 0.05, 0.2
+_MOST_LISTED, _EXPLAINED, _VOTES_EACH = 500, 10, 5
+_SHIFT = ("shift", "shift_low", "shift_high")
+_ABOUT = ("date", "vote_question", "description")
+_WHEN = ("from", "to", "p_between", *_SHIFT)
 
 
 def change_sections(posterior: Posterior) -> list[Section]:
     """All that a fit with several groups says about change."""
-    everyone = shown(change_table(posterior), "Every legislator, the most probable changer first")
-    if change_table(posterior)["p_change"].isna().all():
+    groups = posterior.specification.groups
+    first = (
+        ("prior_p_change", *_WHEN) if len(groups) > 2 else ("evidence", *_SHIFT, "before", "after")
+    )
+    table = starting_with(change_table(posterior), "label", "p_change", *first)
+    everyone = shown(table, "Every legislator, the most probable changer first")
+    if table["p_change"].isna().all():
         return [Section("Who changed", [*untested(posterior), everyone])]
     sections = [
         Section("Who changed", [*_who(posterior), everyone, _reading(posterior)]),
         Section("How far", _how_far(posterior)),
     ]
-    groups = posterior.specification.groups
     if len(groups) > 2:
         sections.append(
             Section("When" if groups.ordered else "Between which kinds", _when(posterior))
@@ -63,6 +71,7 @@ def _reading(posterior: Posterior) -> Details:
     grades = ", ".join(f"{grade} above {least}" for grade, least in GRADES.items())
     notes = [
         f"Evidence is {grades}. The probabilities already allow for testing many legislators.",
+        "Prior is the probability of a change before any vote is seen.",
         "MC error is the probability's Monte Carlo error. FDR to here is the expected share of "
         "false findings among this legislator and all who are more probable.",
         "Before and after are posterior means, whether or not there was a change. The shift and "
@@ -83,7 +92,7 @@ def _how_far(posterior: Posterior) -> list[Block]:
     which = (
         "likely" if (comparison_table(posterior)["p_change"] > LIKELY).any() else "most probable"
     )
-    blocks: list[Block] = [
+    shifts = [
         Chart(
             figures.plot_shifts(posterior, dim=dim),
             f"The {which} changes, at most 40, with 95% intervals given that there was a change. "
@@ -92,6 +101,7 @@ def _how_far(posterior: Posterior) -> list[Block]:
         )
         for dim in range(1, specification.dims + 1)
     ]
+    blocks: list[Block] = [describe_scale(posterior), *shifts]
     if len(specification.groups) > 2:
         caption = "Ideal points with 95% intervals. The grey lines are other legislators."
         return [*blocks, Chart(figures.plot_trajectories(posterior), caption, "Trajectories")]
@@ -113,7 +123,7 @@ def _how_far(posterior: Posterior) -> list[Block]:
 
 def _when(posterior: Posterior) -> list[Block]:
     ordered, table = posterior.specification.groups.ordered, comparison_table(posterior)
-    likeliest = most_probable_first(table[table["p_change"] > _WORTH_LISTING])
+    likeliest = most_probable_first(table[table["p_change"] > _WORTH_LISTING]).head(_MOST_LISTED)
     shares = (
         "The share of legislators who moved between each two periods, with 95% intervals."
         if ordered
@@ -126,7 +136,10 @@ def _when(posterior: Posterior) -> list[Block]:
             + (" A change across an absence fills the whole absence." if ordered else ""),
             "A map of changes, by legislator and pair of groups",
         ),
-        shown(likeliest, f"Changes with a probability above {_WORTH_LISTING}")
+        shown(
+            starting_with(likeliest, "label", "from", "to", "p_change", *_SHIFT),
+            f"Changes with a probability above {_WORTH_LISTING}, at most {_MOST_LISTED}",
+        )
         if len(likeliest)
         else f"No single change has a probability above {_WORTH_LISTING}.",
         Chart(figures.plot_differences(posterior), shares, "The share who differ between groups"),
@@ -136,17 +149,13 @@ def _when(posterior: Posterior) -> list[Block]:
 
 def _why(posterior: Posterior) -> list[Block]:
     likely = changers(posterior).head(_EXPLAINED)
-    caption = f"The {_VOTES_EACH} votes that say most for a change"
-    return [
-        "Evidence is the log of how much more probable a vote is given a change. Where a "
-        "few votes of one sort carry it, as a leader's tactical votes on cloture can, fit again "
-        "without them.",
-        *(
-            Details(
-                label, [shown(votes.head(_VOTES_EACH).reset_index(), caption, without="rollnumber")]
-            )
-            for label, votes in zip(
-                likely["label"], driver_tables(posterior, likely.index), strict=True
-            )
-        ),
+    blocks: list[Block] = [
+        "Evidence is the log of how much more probable a vote is given a change. Where a few votes "
+        "of one sort carry it, as a leader's tactical votes on cloture can, fit again without them."
     ]
+    caption = f"The {_VOTES_EACH} votes that say most for a change"
+    for label, votes in zip(likely["label"], driver_tables(posterior, likely.index), strict=True):
+        table = votes.head(_VOTES_EACH).reset_index()
+        table = starting_with(table, "motion", "evidence", "vote", "yeas", "nays", *_ABOUT)
+        blocks.append(Details(label, [shown(table, caption, without="rollnumber")]))
+    return blocks

@@ -12,7 +12,7 @@ from idealpoint.inference.convergence import (
 )
 from idealpoint.inference.posterior import Posterior
 from idealpoint.reports import figures
-from idealpoint.reports.page import Block, Chart, Details, Section, Verdict
+from idealpoint.reports.page import Block, Bullets, Chart, Details, Section, Verdict
 from idealpoint.reports.votes.findings import MEND
 from idealpoint.reports.votes.tables import shown
 
@@ -33,7 +33,7 @@ def convergence_verdict(posterior: Posterior) -> Verdict:
         return Verdict(
             "good", "The chains converged.", str(convergence).removeprefix("Converged: ")
         )
-    return Verdict("bad", "The chains did not converge.", " ".join([MEND, *convergence.problems()]))
+    return Verdict("bad", "The chains did not converge.", f"{MEND} The diagnostics show why.")
 
 
 def diagnostics_section(posterior: Posterior) -> Section:
@@ -44,6 +44,7 @@ def diagnostics_section(posterior: Posterior) -> Section:
     counts = pd.DataFrame({"quantities": kinds.size(), "failing": kinds["failing"].sum()})
     blocks: list[Block] = [
         convergence_verdict(posterior),
+        *([Bullets(problems)] if (problems := posterior.convergence.problems()) else []),
         f"Converged means a rank-normalised R-hat under {MAX_R_HAT}, and bulk and tail effective "
         f"sample sizes of {MIN_ESS}, for ideal points, hyperparameters and counts; an R-hat under "
         f"{MAX_LOOSE_R_HAT} for motions and probabilities; and a Monte Carlo error under "

@@ -19,6 +19,7 @@ from idealpoint.data.groups import Groups
 from idealpoint.data.text import counted, listing
 from idealpoint.data.votes import Votes
 from idealpoint.inference.posterior import Posterior
+from idealpoint.inference.rough import republicans
 
 MEND = "Do not rely on these results. Leave the number of draws unset, or ask for more."
 PLACEBO = (
@@ -48,6 +49,13 @@ def finding(posterior: Posterior) -> str:
 def is_simulated(votes: Votes) -> bool:
     """Whether the votes came from a simulator."""
     return any(source.layout == "simulated" for source in votes.provenance.sources)
+
+
+def describe_scale(posterior: Posterior) -> str:
+    """What fixes the scale; without American parties, its direction has no political meaning."""
+    caution = " Left and right are only directions here; anchors choose them."
+    known = republicans(posterior.specification.votes).any()
+    return str(posterior.draws.attrs["scale"]) + ("" if known else caution)
 
 
 def untested(posterior: Posterior) -> list[str]:
@@ -136,7 +144,7 @@ def _of_scale(posterior: Posterior) -> str:
     table, fitted = position_table(posterior).sort_values("rank"), classification_table(posterior)
     which = "The scale" if posterior.specification.dims == 1 else "The first dimension"
     return (
-        f"{which} places {counted(len(table), 'legislators')}, from {table['label'].iloc[0]} on "
-        f"the left to {table['label'].iloc[-1]} on the right. The model classifies "
+        f"{which} places {counted(len(table), 'legislators')}, from {table['label'].iloc[0]} at "
+        f"one end to {table['label'].iloc[-1]} at the other. The model classifies "
         f"{fitted.at['all', 'correct']:.1%} of the votes correctly."
     )

@@ -15,6 +15,7 @@ from idealpoint.inference.posterior import Posterior
 from idealpoint.models.specification import Specification
 from idealpoint.reports.page import Section
 from idealpoint.reports.votes.report import fit_page
+from idealpoint.reports.votes.tables import starting_with
 from idealpoint.storage.netcdf import FILE_NAME, save_posterior
 
 REPORT = "report.html"
@@ -51,17 +52,15 @@ def write_results(posterior: Posterior, folder: str | Path, first: Sequence[Sect
 
 def _tables(posterior: Posterior) -> dict[str, pd.DataFrame]:
     positions = position_table(posterior)
-    positions = _starting(positions, *positions.columns.drop("label"))
+    positions = starting_with(positions, *positions.columns.drop("label"))
     motions = {"motions": motion_table(posterior).reset_index()}
     if len(posterior.specification.groups) == 1:
         return motions | {"legislators": positions.drop(columns="group").sort_values("rank")}
     legislators = change_table(posterior).reset_index()
     return motions | {
-        "legislators": _starting(legislators, "id", "name", "party", "p_change", *_SHIFT),
-        "changes": _starting(comparison_table(posterior), "id", "from", "to", "p_change", "shift"),
+        "legislators": starting_with(legislators, "id", "name", "party", "p_change", *_SHIFT),
+        "changes": starting_with(
+            comparison_table(posterior), "id", "from", "to", "p_change", "shift"
+        ),
         "positions": positions,
     }
-
-
-def _starting(table: pd.DataFrame, *first: str) -> pd.DataFrame:
-    return table[list(dict.fromkeys([*(name for name in first if name in table), *table]))]

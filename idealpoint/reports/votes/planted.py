@@ -18,7 +18,7 @@ def planted_section(posterior: Posterior, truth: Truth) -> Section:
     table = table.assign(planted_shift=np.diff(positions)[:, 0] / positions.std())
     planted, found = truth.changed[:, 0], table["p_change"] > LIKELY
     score = (
-        f"Of {counted(int(planted.sum()), 'planted changers')}, {(planted & found).sum()} were found, "
+        f"Of the {planted.sum()} planted changers, {(planted & found).sum()} were found, "
         f"with {counted((found & ~planted).sum(), 'false alarms')} among the other "
         f"{(~planted).sum()} legislators."
     )

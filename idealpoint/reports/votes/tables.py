@@ -2,13 +2,15 @@
 
 import pandas as pd
 
+from idealpoint.data.text import cell_text, shorten
 from idealpoint.reports.page import Table
 
+_LONGEST_TEXT = 140
 _HEADINGS = {
     "label": "Legislator",
     "p_change": "P(change)",
-    "prior_p_change": "Prior P(change)",
-    "p_between": "P(that change)",
+    "prior_p_change": "Prior",
+    "p_between": "P(that)",
     "mcse": "MC error",
     "fdr": "FDR to here",
     "p_relevant": "P(matters)",
@@ -32,13 +34,24 @@ _FORMATS = {
 }
 
 
+def starting_with(table: pd.DataFrame, *first: str) -> pd.DataFrame:
+    """Move some columns to the front, passing over those that the table lacks."""
+    return table[list(dict.fromkeys([*(name for name in first if name in table), *table]))]
+
+
 def shown(table: pd.DataFrame, caption: str, *, without: str = "id|name|party") -> Table:
     """A sortable table, less the columns whose whole names match the pattern `without`."""
     kept = table.loc[:, ~table.columns.str.fullmatch(without)]
+    if "description" in kept:
+        kept = kept.assign(description=kept["description"].map(cell_text).map(_clipped))
     headings = {name: _heading(name) for name in kept}
     stems = {name: name.removesuffix("_low").removesuffix("_high") for name in kept}
     formats = {headings[name]: _FORMATS[stem] for name, stem in stems.items() if stem in _FORMATS}
     return Table(kept.rename(columns=headings), caption, formats)
+
+
+def _clipped(text: str) -> str:
+    return shorten(text, _LONGEST_TEXT)
 
 
 def _heading(name: str) -> str:
