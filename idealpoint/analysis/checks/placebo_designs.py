@@ -1,7 +1,8 @@
 """The groupings that stand in for the user's: shuffles, other dates, and windows of one size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from enum import StrEnum
 
 import numpy as np
@@ -15,7 +16,7 @@ from idealpoint.data.groups import Groups
 from idealpoint.errors import InputError
 from idealpoint.models.specification import Specification
 
-FEWEST_MOTIONS = 10
+FEWEST_MOTIONS, _LONGEST_WINDOW = 10, 100_000
 # A default window is short enough for windows on the longer side to differ from each other.
 _WINDOWS_ON_LONGER_SIDE = 2.5
 
@@ -62,14 +63,14 @@ class Placebos:
     def __post_init__(self) -> None:
         check_count("shuffles", self.shuffles, 1)
         check_count("windows", self.windows, 0)
-        if isinstance(self.dates, str | Sequence):
-            object.__setattr__(
-                self, "dates", [self.dates] if isinstance(self.dates, str) else self.dates
-            )
+        if isinstance(self.dates, str | date):
+            object.__setattr__(self, "dates", [self.dates])
+        elif isinstance(self.dates, Iterable):
+            object.__setattr__(self, "dates", list(self.dates))
         else:
             check_count("dates", self.dates, 0)
         if self.window is not None:
-            check_count("window", self.window, FEWEST_MOTIONS)
+            check_count("window", self.window, FEWEST_MOTIONS, _LONGEST_WINDOW)
 
 
 def designs(

@@ -31,6 +31,7 @@ from idealpoint.models.specification import Specification
 
 PARTY_SHIFTS = (0.25, 0.5, 1.0)
 STAND_IN_SHIFT = 0.5
+_MOST_DATASETS = 200  # the baseline's draws for all of them are held at once
 _ONE_POSITION, _GIVEN_CHANGERS = "one position each", "given the changers"
 
 type Done = Mapping[str, Finished[Any]]
@@ -97,7 +98,7 @@ class PowerStudy(Study):
     ) -> Self:
         """Fit the chamber, simulate it under each scenario, and fit the simulations."""
         check_groups(specification)
-        check_count("datasets", datasets, 1)
+        check_count("datasets", datasets, 1, _MOST_DATASETS)
         separate_jobs(specification)  # refuses groups that the baseline cannot fit
         bloc = scenarios.find_party(specification, party)
         steady, moving, first, notes = _truths(specification, runner)

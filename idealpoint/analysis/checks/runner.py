@@ -17,7 +17,6 @@ from idealpoint.parallel import Outcome, Workers, as_finished, run_all
 
 # The user's own model gets the user's own seed, so that it agrees with a single fit.
 AS_SPECIFIED = "as specified"
-MOST_FITS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,10 +139,10 @@ class Study(Record):
     specification: Specification
 
 
-def check_count(name: str, count: object, least: int) -> None:
-    """Refuse a number of fits that is not a whole number in range."""
-    if not (isinstance(count, int | np.integer) and least <= count <= MOST_FITS):
-        raise InputError(f"{name} is {count!r}. Give a whole number from {least} to {MOST_FITS:,}.")
+def check_count(name: str, count: object, least: int, most: int = 1000) -> None:
+    """Refuse a count that is not a whole number in range."""
+    if not (isinstance(count, int | np.integer) and least <= count <= most):
+        raise InputError(f"{name} is {count!r}. Give a whole number from {least} to {most:,}.")
 
 
 def check_groups(specification: Specification) -> None:

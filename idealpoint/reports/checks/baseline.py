@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from idealpoint.analysis.checks.baseline import FLAGGED, BaselineStudy
 from idealpoint.data.text import counted, listing
 from idealpoint.errors import InputError
-from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.check import Check, headed
 from idealpoint.reports.figures.before_after import before_against_after
 from idealpoint.reports.page import Block, Chart, Section, Verdict
 
@@ -66,7 +66,7 @@ class SeparateFits(BaselineStudy, Check):
         text = (
             "The fits share no scale, one legislator's move changes the ranks of others, and "
             f"nothing corrects for {counted(len(self.table), 'tests')}: about one in twenty may be "
-            "flagged by chance. `idealpoint power` measures its errors on this chamber."
+            "flagged by chance. The power check measures its errors on this chamber."
         )
         return [Verdict("note", "This is the older method, for comparison.", text)]
 
@@ -89,7 +89,7 @@ class SeparateFits(BaselineStudy, Check):
             table = self.table.sort_values(f"{by}_certainty", ascending=False, kind="stable")
             blocks: list[Block] = [
                 Chart(self.plot(by), caption, f"{quantity} in one group against the other."),
-                shown(table, headings, "With 95% intervals", {f"{by}_certainty": ".3f"}),
+                headed(table, headings, "With 95% intervals", {f"{by}_certainty": ".3f"}),
             ]
             sections.append(Section(f"By {quantity.lower()}", blocks))
         return sections

@@ -10,10 +10,11 @@ from idealpoint.analysis.changes import LIKELY
 from idealpoint.analysis.checks.batch import CONVERGED, BatchStudy
 from idealpoint.analysis.draws import along
 from idealpoint.data.text import counted, listing, shorten
-from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.check import Check, headed
+from idealpoint.reports.figures.axes import height_for, name_rows
 from idealpoint.reports.figures.parties import Parties
 from idealpoint.reports.page import Chart, Section, Verdict
-from idealpoint.reports.style import BLUE, literal, new_figure, styled
+from idealpoint.reports.style import BLUE, new_figure, styled
 
 _MOST_FAILURES = 10
 
@@ -58,13 +59,13 @@ class Batch(BatchStudy, Check):
         caption = "Legislators with a probability of change above 0.5."
         caption = "Posterior means on the first dimension." if self.legislators.empty else caption
         chart = Chart(self.figure, caption, "One row for each chamber.")
-        sections = [Section("Chambers", [chart, shown(table, headings, "")])]
+        sections = [Section("Chambers", [chart, headed(table, headings, "")])]
         if not self.legislators.empty:
             found = self.legislators[self.legislators["p_change"] > LIKELY]
             headings = {"chamber": "Chamber", "label": "Legislator", "p_change": "Probability"}
             headings |= {"from": "From", "to": "To", "shift": "Shift"}
             headings |= {"shift_low": "95% from", "shift_high": "95% to"}
-            changers = shown(found, headings, "The shift is given that there is one")
+            changers = headed(found, headings, "The shift is given that there is one")
             sections.append(Section("Changers", [changers if len(found) else "None was found."]))
         return sections
 
@@ -80,7 +81,7 @@ class Batch(BatchStudy, Check):
 @styled
 def _figure(batch: BatchStudy) -> Figure:
     table = batch.table
-    figure = new_figure(1.1 + 0.22 * len(table))
+    figure = new_figure(height_for(len(table)))
     axes = figure.subplots()
     if batch.legislators.empty and not batch.positions.empty:
         _positions(figure, axes, batch)
@@ -91,12 +92,10 @@ def _figure(batch: BatchStudy) -> Figure:
         axes.set(xlabel="Changers", xlim=(0, 1.08 * max(counts.max(), 1)))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     labels = [
-        literal(shorten(name, 30)) + ("" if status == CONVERGED else f" ({status})")
+        shorten(name, 30) + ("" if status == CONVERGED else f" ({status})")
         for name, status in zip(table["chamber"], table["status"], strict=True)
     ]
-    axes.set_yticks(table.index, labels)
-    axes.set_ylim(len(table) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
+    name_rows(axes, labels, grid=False)
     axes.grid(axis="x")
     return figure
 

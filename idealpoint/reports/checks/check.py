@@ -104,7 +104,7 @@ class Check(Record, ABC):
             "Versions": "; ".join(fits["versions"].unique()),
         }
         names = ("fit", "converged", "diagnosis", "chains", "draws", "seed")
-        each = shown(fits, {name: name.capitalize() for name in names}, "", {"seed": "d"})
+        each = headed(fits, {name: name.capitalize() for name in names}, "", {"seed": "d"})
         blocks: list[Block] = [
             Facts(facts),
             Details("Each fit", [each]) if self.converged else each,
@@ -112,7 +112,7 @@ class Check(Record, ABC):
         return Section("The fits", blocks)
 
 
-def shown(
+def headed(
     table: pd.DataFrame,
     headings: Mapping[str, str],
     caption: str,

@@ -7,7 +7,7 @@ from idealpoint.analysis.changes import LIKELY
 from idealpoint.analysis.checks.placebo import PlaceboStudy
 from idealpoint.analysis.checks.placebo_designs import Kind
 from idealpoint.data.text import counted, listing
-from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.check import Check, headed
 from idealpoint.reports.checks.placebo_figures import counts_figure, evidence_figure
 from idealpoint.reports.page import Block, Chart, Section, Verdict
 
@@ -74,7 +74,7 @@ class Placebo(PlaceboStudy, Check):
 
     def _judgements(self) -> list[Verdict]:
         if not self._observed["changers"]:
-            text = "`idealpoint power` shows how large a shift could have gone unseen."
+            text = "The power check shows how large a shift could have gone unseen."
             return [Verdict("note", "There is no change to explain.", text)]
         return [self._on_grouping(), *self._on_date()]
 
@@ -127,18 +127,18 @@ class Placebo(PlaceboStudy, Check):
         if "peak" in changers:
             parts.append(
                 f"The evidence peaks at this split for {changers['peaks_at_split'].sum()} of the "
-                f"{counted(len(changers), 'changers')}."
+                f"{counted(len(changers), 'changers')}; being picked at this split favours that."
             )
         if "p_event_window" in changers:
             near = changers.loc[changers["p_event_window"] > LIKELY, "label"]
-            parts.append(f"Of the changers, the window around it finds {listing(near) or 'none'}.")
+            parts.append(f"The window around it finds {listing(near) or 'none of them'}.")
         return " ".join(parts)
 
     def _sections(self) -> list[Section]:
         headings = {
             "kind": "Grouping",
-            "split": "Cut",
             "changers": "Changers",
+            "split": "Cut",
             "expected_changers": "Expected changers",
             "tested": "Legislators tested",
             "motions_before": "Motions before",
@@ -153,7 +153,7 @@ class Placebo(PlaceboStudy, Check):
                 "Bars of the number of changers under the real grouping and under each placebo.",
             ),
             _METHOD,
-            shown(table, headings, "Every fit", {"expected_changers": ".1f"}),
+            headed(table, headings, "Every fit", {"expected_changers": ".1f"}),
         ]
         sections = [Section("How many changers", counts)]
         return [*sections, self._each_changer()] if self._observed["changers"] else sections
@@ -175,7 +175,7 @@ class Placebo(PlaceboStudy, Check):
                 "largest against its uncertainty. It is only as exact as the cuts are close."
             )
         chart = Chart(self.plot_evidence(), caption, "A grid of probabilities by changer and fit.")
-        return Section("Each changer", [chart, shown(self.changers, headings, "Probabilities")])
+        return Section("Each changer", [chart, headed(self.changers, headings, "Probabilities")])
 
     def _files(self) -> dict[str, pd.DataFrame]:
         return {

@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from idealpoint.analysis.checks.placebo import PlaceboStudy
 from idealpoint.analysis.checks.placebo_designs import Kind
 from idealpoint.reports.checks.grid import MOST_ROWS, probability_grid
-from idealpoint.reports.style import BLUE, INK, literal, new_figure, styled
+from idealpoint.reports.figures.axes import name_rows
+from idealpoint.reports.style import BLUE, INK, new_figure, styled
 
 _GREY = "#aab2bc"
 _REAL = (Kind.OBSERVED, Kind.EVENT_WINDOW)
@@ -59,13 +60,11 @@ def _bars(axes: Axes, rows: pd.DataFrame) -> None:
     axes.scatter(
         rows["expected_changers"], places, 22, "white", marker="D", ec=INK, zorder=3, clip_on=False
     )
-    axes.set_yticks(places, map(literal, rows["split"]), fontsize=8)
-    axes.set_ylim(len(rows) - 0.4, -0.6)
+    name_rows(axes, rows["split"], grid=False)
     counts = axes.secondary_yaxis("right")
     counts.set_yticks(places, map(str, rows["changers"]), fontweight="bold")
     counts.spines["right"].set_visible(False)
-    for each in (axes, counts):
-        each.tick_params(axis="y", length=0)
+    counts.tick_params(length=0)
     axes.grid(axis="x")
 
 

@@ -8,7 +8,7 @@ from idealpoint.analysis.checks.error_rates import BRIDGE, RANKS
 from idealpoint.analysis.checks.power import PowerStudy
 from idealpoint.data.text import counted
 from idealpoint.reports.checks import power_figures
-from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.check import Check, headed
 from idealpoint.reports.page import Block, Chart, Section, Verdict
 
 _RATES = {
@@ -55,7 +55,7 @@ class Power(PowerStudy, Check):
     def _judgements(self) -> list[Verdict]:
         text = (
             "These rates hold if the model is true, with votes independent given the positions. "
-            "Real votes come in runs on one bill; `idealpoint placebo` checks the real record."
+            "Real votes come in runs on one bill; the placebo check tests the real record."
         )
         return [self._on_size(), self._on_party(), Verdict("note", "This is a best case.", text)]
 
@@ -98,7 +98,7 @@ class Power(PowerStudy, Check):
             f"{counted(self.datasets, 'data sets')} with one position for each legislator, and as "
             "many with changers. The bridge model flags a probability above 0.5. The older method "
             "fits each group on its own, and flags a 95% interval that excludes zero.",
-            shown(methods, headings, "Error rates", formats),
+            headed(methods, headings, "Error rates", formats),
             Chart(
                 self.plot_false_positives(),
                 "The bridge model's false positives where nobody changed.",
@@ -117,7 +117,7 @@ class Power(PowerStudy, Check):
             "chance that a changer scores above someone who did not change.",
             "ROC curves for the bridge model, ranks and standardised positions.",
         )
-        table = shown(self.planted, headings, "The planted changes", {"share_found": ".0%"})
+        table = headed(self.planted, headings, "The planted changes", {"share_found": ".0%"})
         return Section("Finding changers", [chart, table])
 
     def _sizes(self) -> Section:
@@ -140,7 +140,7 @@ class Power(PowerStudy, Check):
                 "divide the legislators.",
                 "The smallest detectable shift against position, to the left and to the right.",
             ),
-            shown(
+            headed(
                 self.detectable, headings, f"Smallest detectable shifts; blank is over {LONGEST:g}"
             ),
         ]
@@ -163,7 +163,7 @@ class Power(PowerStudy, Check):
                 "Posterior mean shifts, positive in the direction of the move, against the truth.",
                 "Estimated and true shifts by position, for three sizes of a party's move.",
             ),
-            shown(self.party_summary, headings, "The move of the bloc against the rest", formats),
+            headed(self.party_summary, headings, "The move of the bloc against the rest", formats),
         ]
         return Section("When a whole party moves", blocks)
 

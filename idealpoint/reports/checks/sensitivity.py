@@ -8,7 +8,7 @@ from idealpoint.analysis.checks.runner import AS_SPECIFIED
 from idealpoint.analysis.checks.sensitivity import DEPENDS, ROBUST, SensitivityStudy
 from idealpoint.data.text import counted, listing
 from idealpoint.inference.convergence import MAX_MCSE
-from idealpoint.reports.checks.check import Check, shown
+from idealpoint.reports.checks.check import Check, headed
 from idealpoint.reports.checks.grid import MOST_ROWS, probability_grid
 from idealpoint.reports.page import Block, Chart, Details, Section, Verdict
 
@@ -87,10 +87,10 @@ class Sensitivity(SensitivityStudy, Check):
                 "0.5 can cross it by chance.",
                 "A grid of probabilities by legislator and modelling choice.",
             ),
-            shown(self.table, headings, "Every legislator who could be tested"),
+            headed(self.table, headings, "Every legislator who could be tested"),
         ]
         if len(self.specification.groups) > 2:
-            legislators.append(Details("By pair of groups", [shown(self.changes, headings, "")]))
+            legislators.append(Details("By pair of groups", [headed(self.changes, headings, "")]))
         return [Section("Legislators", legislators), self._choices(), self._anchors()]
 
     def _choices(self) -> Section:
@@ -103,13 +103,13 @@ class Sensitivity(SensitivityStudy, Check):
             "largest": "Largest difference",
         }
         text = (
-            "Each built-in model differs from the one specified in one choice: the link; the Beta "
+            "Each built-in model changes one choice, where yours has it: the link; the Beta "
             "prior on the share who change; wide hyperpriors, Normal(0, 5²) on the ideal points' "
             "mean and InverseGamma(2, 25) on their variance; or whether a new position is an "
             "independent draw or the old one plus an increment. Increments may be small, so under "
             "them a change is a weaker claim."
         )
-        table = shown(self._by_choice(), headings, "Against the model as specified")
+        table = headed(self._by_choice(), headings, "Against the model as specified")
         return Section("Choices", [text, table])
 
     def _anchors(self) -> Section:
@@ -119,7 +119,7 @@ class Sensitivity(SensitivityStudy, Check):
             "restated positions."
         )
         headings = {"anchors": "Anchors", "largest_difference": "Largest difference"}
-        table = shown(self.anchors, headings, "", {"largest_difference": ".4f"})
+        table = headed(self.anchors, headings, "", {"largest_difference": ".4f"})
         return Section("Anchors", [text, table])
 
     def _files(self) -> dict[str, pd.DataFrame]:
