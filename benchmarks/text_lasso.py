@@ -28,8 +28,10 @@ rows <- read.csv("rows.csv")
 x <- matrix(readBin("counts", "double", file.size("counts") / 8), nrow(rows), byrow = TRUE)
 train <- rows$fold > 0
 for (penalties in c(100, 20)) {
-  seconds <- system.time(fit <- cv.glmnet(x[train, ], rows$party[train], family = "binomial",
-                                          foldid = rows$fold[train], nlambda = penalties))[["elapsed"]]
+  start <- proc.time()
+  fit <- cv.glmnet(x[train, ], rows$party[train], family = "binomial",
+                   foldid = rows$fold[train], nlambda = penalties)
+  seconds <- (proc.time() - start)[["elapsed"]]
   right <- predict(fit, x[!train, ], s = "lambda.min", type = "class") == rows$party[!train]
   cat(penalties, seconds, sum(right), "\\n")
 }

@@ -32,8 +32,7 @@ class _Lasso(TermEstimator):
         self.penalty_ = np.array([penalty for penalty, _ in fits])
         self.coef_ = np.zeros((len(fits), self.n_features_in_))
         self.coef_[:, self.terms_] = [fit.slopes * design.scale for _, fit in fits]
-        at_means = np.array([fit.intercept for _, fit in fits])
-        self.intercept_ = at_means - self.coef_[:, self.terms_] @ design.mean
+        self.intercept_ = np.array([fit.intercept for _, fit in fits])
         return self
 
     def _responses(self, target: NDArray[Any]) -> list[Floats]:

@@ -14,9 +14,9 @@ from scipy import sparse
 from scipy.special import expit, logit
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import lasso_path
+from sklearn.linear_model import Lasso
 
-from idealpoint.analysis.text.estimator import Floats, Matrix, compact, dense, moments
+from idealpoint.analysis.text.estimator import Floats, Matrix, compact, moments
 
 # A fit is done when no slope misses its optimality condition by this share of the penalty.
 _TOLERANCE = 0.05
@@ -41,9 +41,10 @@ class Standardised:
         stored = compact(counts)
         return cls(stored if isinstance(stored, np.ndarray) else counts.tocsc(), mean, scale)
 
-    def columns(self, terms: NDArray[np.intp]) -> Floats:
-        """Return some columns as an array."""
-        return (dense(self.counts[:, terms]) - self.mean[terms]) * self.scale[terms]
+    def columns(self, terms: NDArray[np.intp]) -> Matrix:
+        """Return some columns scaled but not centred, which the intercept makes up for."""
+        scaled = self.counts[:, terms] * self.scale[terms]
+        return scaled if isinstance(scaled, np.ndarray) else scaled.tocsc()
 
     def products(self, vector: Floats) -> Floats:
         """Return each column's inner product with a vector."""
@@ -77,7 +78,8 @@ class LassoFit:
             if excess.max() <= _TOLERANCE * penalty:
                 return
             waiting = np.flatnonzero(~active & (excess > -0.1 * penalty))
-            keenest = waiting[np.argsort(-excess[waiting])[:_NEW_TERMS_A_STEP]]
+            room = max(_NEW_TERMS_A_STEP, active.sum() // 2)
+            keenest = waiting[np.argsort(-excess[waiting])[:room]]
             self._step(np.concatenate([np.flatnonzero(active), keenest]), penalty)
             self.gradient = self.design.products(self.share * (self.y - self._expected()))
 
@@ -99,28 +101,18 @@ class LassoFit:
     def _objective(self, penalty: float) -> float:
         return float(self.share @ self.losses() + penalty * np.abs(self.slopes).sum())
 
-    def _least_squares(self, columns: Floats, slopes: Floats, penalty: float) -> Floats:
+    def _least_squares(self, columns: Matrix, slopes: Floats, penalty: float) -> Floats:
         """The slopes and intercept that minimise the loss's quadratic approximation."""
         expected = self._expected()
         curvature = np.maximum(expected * (1 - expected), _SMALLEST_WEIGHT) if self.logistic else 1
         response = self.linear + (self.y - expected) / curvature
         weights = self.share * curvature
-        centre, level = weights @ columns / weights.sum(), weights @ response / weights.sum()
-        root = np.sqrt(weights * len(weights))
-        inputs, outputs = (columns - centre) * root[:, None], (response - level) * root
+        # The solver rescales the weights to sum to 1, so the penalty must follow.
+        solver = Lasso(penalty / weights.sum(), warm_start=True, tol=1e-3, max_iter=200)
+        solver.precompute, solver.coef_ = isinstance(columns, np.ndarray), slopes.copy()
         with (
             warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-            config_context(skip_parameter_validation=True),
+            config_context(skip_parameter_validation=True, assume_finite=True),
         ):
-            solved = lasso_path(
-                inputs,
-                outputs,
-                alphas=[penalty],
-                precompute=inputs.T @ inputs,
-                Xy=inputs.T @ outputs,
-                coef_init=slopes.copy(),
-                check_input=False,
-                tol=1e-3,
-                max_iter=200,
-            )[1][:, 0]
-        return np.append(solved, level - centre @ solved)
+            solver.fit(columns, response, sample_weight=weights)
+        return np.append(solver.coef_, solver.intercept_)

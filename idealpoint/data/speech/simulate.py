@@ -66,9 +66,7 @@ def simulate_speeches(
         topics = commonness + random.normal(0, 0.3, len(vocabulary))
         for person, sign in zip(sitting, side, strict=True):
             ideology = sign * extremity[person]
-            taste = (
-                topics + habits[person] + 0.35 * ideology * slant + 0.1 * sign * majority * power
-            )
+            taste = topics + habits[person] + 0.5 * ideology * slant + 0.1 * sign * majority * power
             length = 1 + int(words * random.lognormal(0, 0.6))
             said = " ".join(random.choice(vocabulary, length, p=softmax(taste)))
             party = REPUBLICAN if sign > 0 else DEMOCRAT

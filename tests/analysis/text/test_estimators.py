@@ -67,7 +67,9 @@ def test_the_lasso_regressor_matches_a_full_solve_at_its_penalty(rows):
     np.testing.assert_allclose(model.predict(rows.counts), exact.predict(standard), atol=0.02)
 
 
-def test_the_logistic_lasso_meets_its_optimality_conditions(rows):
+@pytest.mark.parametrize("dense_from", [0, 2], ids=["dense", "sparse"])
+def test_the_logistic_lasso_meets_its_optimality_conditions(rows, monkeypatch, dense_from):
+    monkeypatch.setattr("idealpoint.analysis.text.estimator._DENSE_FROM", dense_from)
     model = LassoClassifier().fit(rows.counts, rows.party, rows.person)
     residuals = rows.party - model.predict_proba(rows.counts)[:, 1]
     pull = (

@@ -24,7 +24,7 @@ def evaluation(corpus):
 
 def test_the_default_model_finds_simulated_party_and_ideology(evaluation):
     person = evaluation.headline()["person"]
-    assert person["default"] > max(0.65, person["naive_bayes"])
+    assert person["default"] > max(0.75, person["naive_bayes"])
     assert evaluation.ideology.set_index("protocol").loc["person", "correlation"] > 0.6
 
 

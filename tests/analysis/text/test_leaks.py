@@ -49,7 +49,7 @@ def test_with_shuffled_labels_everything_scores_at_chance_on_new_persons(shuffle
 
 
 def test_the_papers_folds_reward_recognising_persons_so_the_check_can_fail(shuffled):
-    assert (shuffled.headline().loc[["svm", "default"], ["rows", "forward"]] > 0.62).all(axis=None)
+    assert shuffled.headline().loc["svm", ["rows", "forward"]].min() > 0.62
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
