@@ -13,6 +13,10 @@ from idealpoint.models.prior import DISTRIBUTIONS, AnyPrior, Prior, as_prior, de
 from idealpoint.models.priors import Hierarchy
 from idealpoint.models.specification import Specification
 
+_FAMILIES = {
+    family.rv_type: name for name, family in DISTRIBUTIONS.items() if hasattr(family, "rv_type")
+}
+
 
 def priors_to_values(specification: Specification) -> dict[str, Any]:
     """The priors that the user chose, and the whole hierarchy in words."""
@@ -56,19 +60,19 @@ def _value(prior: AnyPrior) -> Any:
 
 
 def _call(variable: TensorVariable) -> dict[str, Any] | None:
-    """A `.dist()` as a distribution and PyTensor's arguments to it, if those rebuild it exactly."""
+    """A `.dist()` of one of PyMC's plain families, as its name and PyTensor's arguments to it."""
     node = variable.owner
-    names = [name for name, family in DISTRIBUTIONS.items() if type(node.op) is family.rv_type]
-    if not names or rvs_in_graph(arguments := node.op.dist_params(node)):
+    if type(node.op) not in _FAMILIES or rvs_in_graph(arguments := node.op.dist_params(node)):
         return None
     values = [argument.eval(mode="FAST_COMPILE").tolist() for argument in arguments]
-    stored = {"pymc": names[0], "arguments": values}
-    return stored if describe(_prior(stored)) == describe(variable) else None
+    return {"pymc": _FAMILIES[type(node.op)], "arguments": values}
 
 
 def _prior(stored: Any) -> AnyPrior:
     if isinstance(stored, dict) and "pymc" in stored:
-        return DISTRIBUTIONS[stored["pymc"]].rv_op(*map(np.asarray, stored["arguments"]))
+        # A family's own dist() takes other arguments, and hands these to its base class.
+        family = DISTRIBUTIONS[stored["pymc"]]
+        return super(family, family).dist([np.asarray(each) for each in stored["arguments"]])
     return as_prior(stored)
 
 
