@@ -51,14 +51,14 @@ class CorpusReading:
     encoding: str | None = None
     cores: int | None = None
 
-    def read(self, sources: Sequence[Path]) -> "Corpus":
+    def read(self, sources: Sequence[Path], *, by_day: bool = False) -> "Corpus":
         """Read the speeches that the command was given."""
         from idealpoint.data.speech.read import read_corpus
 
         options: dict[str, Any] = vars(self) | {
             "where": assignments(self.where, "--where chamber=Senate")
         }
-        return read_corpus(*sources, **options)
+        return read_corpus(*sources, by_day=by_day, **options)
 
 
 @Parameter(name="*", negative="", show_default=False, group=Group("Learning", sort_key=10))

@@ -1,5 +1,6 @@
 """A fitted default model as plain arrays: all that prediction needs, and all that is saved."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,11 +12,31 @@ from scipy.special import softmax
 from idealpoint.analysis.text.calibration import Calibration, LineFitter
 from idealpoint.analysis.text.estimator import Floats
 from idealpoint.analysis.text.rates import CentredRates, rate_ceiling, root_rates
-from idealpoint.analysis.text.ridge import MOST_ROWS_FOR_A_GRAM, fit_ridge, leave_one_out
+from idealpoint.analysis.text.ridge import MOST_ROWS_FOR_A_GRAM, Ridge, fit_ridge, leave_one_out
 
 # A quarter of a typical speaker's noise is put down to the sampling of their words.
 _SAMPLING_SHARE = 0.25
 _LABEL_SHARPNESS, _SECOND_OPINION_WEIGHT = 3.0, 0.6
+
+
+def fit_weights(
+    counts: sparse.csr_array, targets: Floats, group: NDArray[np.intp], fold: NDArray[np.intp]
+) -> tuple[Floats, CentredRates, Ridge, Callable[[sparse.csr_array], Floats]]:
+    """The cap on rates, the rates, their ridge, and a function that scores each row held out."""
+    ceiling = rate_ceiling(counts)
+    rates = CentredRates.of(root_rates(counts, ceiling), group)
+    lengths = np.maximum(counts.sum(axis=1, dtype=np.float64), 1)
+    noise = 1 - _SAMPLING_SHARE + _SAMPLING_SHARE * np.median(lengths) / lengths
+    ridge = fit_ridge(rates, targets - targets.mean(axis=0), noise, fold)
+
+    def held_out_scores(sample: sparse.csr_array) -> Floats:
+        roots, scores = root_rates(sample, ceiling), np.empty_like(targets)
+        for number, weights in enumerate(np.moveaxis(ridge.fold_weights, -1, 0)):
+            held = fold == number
+            scores[held] = roots[held] @ weights - (rates.centres @ weights)[group[held]]
+        return scores
+
+    return ceiling, rates, ridge, held_out_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +61,7 @@ class Scorer:
         seed: int,
     ) -> Self:
         """Fit `targets` from rates centred within each `group`, and calibrate on held-out folds."""
-        ceiling = rate_ceiling(counts)
-        rates = CentredRates.of(root_rates(counts, ceiling), group)
-        lengths = np.maximum(counts.sum(axis=1, dtype=np.float64), 1)
-        noise = 1 - _SAMPLING_SHARE + _SAMPLING_SHARE * np.median(lengths) / lengths
-        ridge = fit_ridge(rates, targets - targets.mean(axis=0), noise, fold)
-
-        def held_out_scores(sample: sparse.csr_array) -> Floats:
-            roots, scores = root_rates(sample, ceiling), np.empty_like(targets)
-            for number, weights in enumerate(np.moveaxis(ridge.fold_weights, -1, 0)):
-                held = fold == number
-                scores[held] = roots[held] @ weights - (rates.centres @ weights)[group[held]]
-            return scores
-
+        ceiling, rates, ridge, held_out_scores = fit_weights(counts, targets, group, fold)
         calibration = Calibration.fit(counts, held_out_scores, fit_line, seed)
         centre = (rates.centres @ ridge.weights)[group].mean(axis=0)
         return cls(ridge.penalty, ceiling, rates.scale, ridge.weights, centre, calibration)

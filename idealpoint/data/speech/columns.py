@@ -62,6 +62,7 @@ class Layout:
     text: str | None = None
     where: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
+    by_day: bool = False
 
     def text_names(self) -> tuple[str, ...]:
         """The names that the column of speeches may have."""
@@ -70,6 +71,8 @@ class Layout:
     def roles(self, header: Sequence[str], name: str) -> dict[str, int]:
         """Find the place in `header` of each role that it has."""
         roles = usual_roles(header, name)
+        if self.by_day and "date" in roles:
+            roles["period"] = roles["date"]
         chosen = {"id": self.speaker, "period": self.period, "party": self.party, "text": self.text}
         roles |= {role: place_of(column, header, name) for role, column in chosen.items() if column}
         if "period" in roles:

@@ -35,6 +35,7 @@ def read_corpus(
     party: str | None = None,
     text: str | None = None,
     where: Mapping[str, object] | None = None,
+    by_day: bool = False,
     encoding: str | None = None,
     cores: int | None = None,
     progress: bool = True,
@@ -54,6 +55,9 @@ def read_corpus(
         The names of those columns, where they are not the usual ones.
     where
         The value, or several with commas between, that a row must have in each of some columns.
+    by_day
+        Make each day a period where a source has a column `date`, so that `compare_speech` can cut
+        the speeches where the votes are cut.
     encoding
         Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
     cores
@@ -73,7 +77,7 @@ def read_corpus(
         raise InputError("Give at least one file or folder of speeches.")
     cores = Workers(cores).cores
     selection = {column: str(value) for column, value in (where or {}).items()}
-    layout = Layout(speaker, period, party, text, selection, encoding)
+    layout = Layout(speaker, period, party, text, selection, encoding, by_day)
     member_files = [members] if isinstance(members, str | Path | pd.DataFrame) else list(members)
     for source in (*sources, *member_files, speakers):
         if isinstance(source, str | Path) and not Path(source).expanduser().exists():
