@@ -11,12 +11,14 @@ from idealpoint.data.speech.spelling import party_key
 from idealpoint.data.text import listing
 from idealpoint.errors import InputError
 
+BY_SPEAKERS = "share of speakers"
+
 
 def majorities(speakers: pd.DataFrame, given: Mapping[str, str]) -> pd.DataFrame:
     """Each period's `majority` party, and the `source` of that fact.
 
-    What is `given` comes first, then the record of the US Congress, and last the party with the
-    most speakers; a tie leaves it empty.
+    What is `given` comes first, then the record of the US Congress, and last the party with
+    over half the speakers. Where none has, it is empty.
     """
     spelling = {party_key(party): party for party in speakers["party"].unique()}
     for period, party in given.items():
@@ -27,14 +29,14 @@ def majorities(speakers: pd.DataFrame, given: Mapping[str, str]) -> pd.DataFrame
             )
     records = []
     for period, own in speakers.groupby("period", sort=False):
-        chambers, largest = own["chamber"].unique(), own["party"].mode()
+        chambers, shares = own["chamber"].unique(), own["party"].value_counts(normalize=True)
         recorded = majority_party(chambers[0], period) if len(chambers) == 1 else None
         if period in given:
             records.append((period, spelling[party_key(given[period])], "given"))
         elif recorded in spelling:
             records.append((period, spelling[recorded], f"US {chambers[0]}"))
         else:
-            records.append((period, largest[0] if len(largest) == 1 else "", "most speakers"))
+            records.append((period, shares.idxmax() if shares.max() > 0.5 else "", BY_SPEAKERS))
     return pd.DataFrame(records, columns=["period", "majority", "source"]).set_index("period")
 
 

@@ -14,9 +14,10 @@ FALSE_DISCOVERY_RATE = 0.05
 def word_slants(sample: Sample) -> pd.DataFrame:
     """How much more each party used each frequent term than the others did, period by period.
 
-    `t` is Welch's statistic for the speakers' root rates. Speakers are its units, so one member's
-    pet word does not count as a party's. `clear` marks those that hold at a false discovery rate
-    of 5% over the whole table. `rate` and `rate_others` are uses per 10,000 words.
+    `t` compares the speakers' root rates, so one member's pet word does not count as a party's.
+    It is the more cautious of Welch's and Student's, since each overstates a small party's words
+    in its own way. `clear` marks those that hold at a false discovery rate of 5% over the whole
+    table. `rate` and `rate_others` are uses per 10,000 words.
     """
     rows, terms = sample.rows(), sample.terms
     uses = terms.counts.sum(axis=0)
@@ -34,10 +35,14 @@ def word_slants(sample: Sample) -> pd.DataFrame:
         for side in sides:
             (mean, variance), size = moments(roots[side]), side.sum()
             summaries += [mean, np.sqrt(variance * size / (size - 1)), size]
-        test = stats.ttest_ind_from_stats(*summaries, equal_var=False)
+        welch, student = (
+            stats.ttest_ind_from_stats(*summaries, equal_var=equal) for equal in (False, True)
+        )
+        t = np.sign(welch.statistic) * np.minimum(abs(welch.statistic), abs(student.statistic))
+        p = np.maximum(welch.pvalue, student.pvalue)
         rate, others = (1e4 * counts[side].sum(axis=0) / lengths[side].sum() for side in sides)
         labels = {"period": sample.corpus.periods[period], "party": sample.parties[party]}
-        found = {"t": test.statistic, "rate": rate, "rate_others": others, "p": test.pvalue}
+        found = {"t": t, "rate": rate, "rate_others": others, "p": p}
         parts.append(pd.DataFrame({**labels, "word": terms.words[frequent], **found}))
     table = pd.concat(parts, ignore_index=True)
     table = table[np.isfinite(table["t"])]

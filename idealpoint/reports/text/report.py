@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import pandas as pd
 
+from idealpoint.analysis.text.drift import BY_SPEAKERS
 from idealpoint.analysis.text.evaluation import Evaluation
 from idealpoint.analysis.text.scores import calibration_error
 from idealpoint.analysis.text.summary import corpus_summary, top_words
@@ -168,6 +169,11 @@ def _across_periods(evaluation: Evaluation) -> list[Block]:
         ),
         Details("Majorities", [_table(evaluation.majorities.reset_index(), "By period")]),
     ]
+    if (evaluation.majorities["source"] == BY_SPEAKERS).any():
+        blocks.append(
+            "The majority is taken to be the party with over half of a period's speakers, and is "
+            "unknown where there is none. Give the real one with --majority PERIOD=PARTY."
+        )
     if len(below):
         cells = below[["model", "train", "test", "majority", "accuracy", "low", "high"]]
         blocks.append(Details("Cells below chance", [_table(cells, "Worst first")]))
