@@ -86,8 +86,11 @@ def _workspace(target: Target) -> Workspace:
         seat_target=np.zeros((target.dims, target.seats)),
         sides=np.zeros((2, target.seats), np.int8),
         log_ratio=np.zeros(max(legislators, target.motions)),
-        jumps_tried=np.zeros(legislators, np.int64),
-        jumps_made=np.zeros(legislators, np.int64),
+        flip_chances=np.zeros((target.dims, target.motions)),
+        chosen=np.zeros(target.motions, np.int64),
+        other=np.zeros((target.dims + 1, target.motions)),
+        stay_prior=np.zeros(target.motions),
+        odds=np.zeros((2, target.motions)),
         tile_chosen=np.zeros(tiles, bool),
         tile_fit=aligned_rows(tiles),
         statistics=np.zeros(2),
@@ -97,22 +100,35 @@ def _workspace(target: Target) -> Workspace:
 def _allocate(target: Target) -> State:
     dims, tiles = target.dims, target.tiles
     current, proposal, work = _point(target), _point(target), _workspace(target)
-    frame = Frame(np.zeros(dims), np.eye(dims), np.eye(dims))
-    affine = Affine(np.eye(dims), np.eye(dims), np.zeros(dims), np.ones(1), np.zeros(1))
+    frame = Frame._make(
+        [
+            np.zeros(dims),
+            *(np.eye(dims) for _ in range(7)),
+            np.zeros((dims, target.seats)),
+            np.zeros(dims),
+        ]
+    )
+    affine = Affine(
+        np.eye(dims), np.eye(dims), np.zeros(dims), np.ones(dims), np.ones(1), np.zeros(1)
+    )
     at: list[NDArray[Any]] = [*proposal.values[1:], proposal.relevant, proposal.leader]
     terms = [proposal.seat_prior, proposal.motion_prior, proposal.totals[:1]]
     calls = Calls(
         density=target.density.bind(at, terms),
         force=target.force.bind(at, work.force[1:]),
-        frame=target.frame.bind([current.values.hypers], frame),
+        frame=target.frame.bind([current.values.hypers], frame[:3]),
         transport=target.transport.bind(
-            [current.values.hypers, *affine[:4]], [proposal.values.hypers, affine.log_jacobian]
+            [current.values.hypers, *affine[:5]], [proposal.values.hypers, affine.log_jacobian]
         ),
     )
     metric = Metric(
-        np.zeros((dims + 1, dims + 1, target.motions)),
-        np.zeros((dims + 1, target.motions)),
-        *(np.zeros((dims, target.seats)) for _ in range(3)),
+        root=np.zeros((dims + 1, dims + 1, target.motions)),
+        centre=np.zeros((dims + 1, target.motions)),
+        turn=np.zeros((2, target.motions)),
+        inverse_diagonal=np.zeros((dims + 1, target.motions)),
+        seat_root=np.zeros((dims, target.seats)),
+        block_scale=np.zeros((dims, target.seats)),
+        block_sums=np.zeros((dims, target.seats)),
     )
     buffers = make_buffers(tiles, dims)
     return State(

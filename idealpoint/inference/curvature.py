@@ -22,6 +22,7 @@ class Curvature:
     - ``motion``: motion by term by term, the votes' and the prior's.
     - ``motion_mean``, ``motion_force``: motion by term.
     - ``seat``, ``seat_mean``: dimension by seat, the votes' alone.
+    - ``changed``: whether each legislator has more than one position.
     - ``prior``: of a position and of an increment, by dimension.
     - ``hyper``: each hyperparameter's own; ``hyper_motion``: hyperparameter by motion by term.
     - ``cross``: term by dimension by row of votes by lane, only if asked for.
@@ -46,6 +47,8 @@ class Curvature:
         of_motions, terms["prior"] = self._of_priors()
         terms["motion"] += from_frame.T @ np.diag(of_motions) @ from_frame
         terms["motion_force"] = self._motion_force().T @ from_frame
+        leads = self._chain.state.current.leader == np.arange(self._chain.target.seats)
+        terms["changed"] = np.add.reduceat(leads, self._chain.target.layout.career_start[:-1]) > 1
         for name, value in terms.items():
             self._sums[name] += value
         self._count += 1
@@ -133,8 +136,9 @@ class Curvature:
             nudge.hypers[index] = _HYPER_STEP
             fall = target.vector((force.flat - self._prior_force(nudge.flat).flat) / _HYPER_STEP)
             own[index], with_motions[index] = fall.hypers[index], fall.motions.T @ from_frame
-        # The force's square has the same mean, and sees the kinks that a second derivative misses.
-        return {"hyper": np.maximum(own, force.hypers**2 / 8), "hyper_motion": with_motions}
+        # Where a density has no curvature but in a kink, the force's square gives its scale.
+        own = np.maximum(np.abs(own), np.minimum(force.hypers**2, 1))
+        return {"hyper": own, "hyper_motion": with_motions}
 
 
 def _spread(values: Floats) -> float:

@@ -123,7 +123,7 @@ class Coordinates:
 
 
 def uncompiled(inputs: list[TensorVariable], outputs: list[TensorVariable]) -> Any:
-    """A function that is quick to make, for graphs that are too light or too seldom run to compile."""
+    """A function that is quick to make, for a graph too light to be worth compiling."""
     mode = Mode(linker="py", optimizer="minimum_compile")
     return pymc.pytensorf.compile(inputs, outputs, mode=mode, on_unused_input="ignore")
 

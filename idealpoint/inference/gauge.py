@@ -13,7 +13,7 @@ FRAME = ("ideal_point_mean", "ideal_point_variance", "ideal_point_precision")
 
 
 def compile_frame(coordinates: Coordinates, *, bounded: bool) -> NativeFunction:
-    """From `hypers`: the ideal points' prior centre, its lower-triangular axes, and their inverse.
+    """From `hypers`: the ideal points' prior centre, a root of its covariance, and the inverse.
 
     Bouncing off the ends of a `bounded` prior needs a diagonal metric, so its frame stands still.
     """
@@ -37,13 +37,11 @@ def compile_frame(coordinates: Coordinates, *, bounded: bool) -> NativeFunction:
 def compile_transport(coordinates: Coordinates) -> NativeFunction:
     """The hyperparameters that go with positions ``matrix @ x + shift``, and the log Jacobian.
 
-    The matrix is triangular with a positive diagonal. Without `whole`, the positions stay and
-    only their frame moves.
+    The inputs are `hypers` and the arrays of `moves.state.Affine`.
     """
     structure, dims = coordinates.structure, coordinates.structure.specification.dims
     matrix, inverse = (pt.matrix(shape=(dims, dims)) for _ in range(2))
-    shift, whole = pt.vector(shape=(dims,)), pt.vector(shape=(1,))
-    stretch = pt.diagonal(matrix)
+    shift, stretch, whole = (pt.vector(shape=(length,)) for length in (dims, dims, 1))
     log_volume = pt.log(stretch).sum()
 
     def moved(name: str, old: TensorVariable) -> tuple[TensorVariable, TensorVariable]:
@@ -76,5 +74,5 @@ def compile_transport(coordinates: Coordinates) -> NativeFunction:
             )
             log_jacobian += change.sum()
         hypers = hypers[coordinates.slices[old.name]].set(new.ravel())
-    inputs = [coordinates.hypers, matrix, inverse, shift, whole]
+    inputs = [coordinates.hypers, matrix, inverse, shift, stretch, whole]
     return NativeFunction(inputs, coordinates.express([hypers, log_jacobian]))

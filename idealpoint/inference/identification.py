@@ -25,15 +25,14 @@ class Identification:
 
     Attributes
     ----------
-    order, signs
-        For each reported dimension, the sampler's dimension and its direction. The spikes leave
-        the posterior symmetric under these alone, so indicators and hyperparameters get no more.
+    order
+        For each reported dimension, the sampler's. The spikes leave the posterior symmetric only under
+        reordering and reflection, so indicators and their shares get no more.
     """
 
     centre: Floats
     matrix: Floats
     order: NDArray[np.int64]
-    signs: Floats
 
     def positions(self, raw: Samples) -> Samples:
         """Map draws of shape (chain, draw, dim, seat)."""
@@ -47,13 +46,19 @@ class Identification:
         intercepts += raw[:, :, 0]
         return intercepts, _times(np.linalg.inv(self.matrix).mT, slopes)
 
-    def relabel[T: np.generic](self, raw: NDArray[T], axis: int, *, signed: bool) -> NDArray[T]:
+    def relabel[T: np.generic](self, raw: NDArray[T], axis: int) -> NDArray[T]:
         """Put one axis of draws, which runs over dimensions, into the reported order."""
         shape = [*raw.shape[:2], *[1] * (raw.ndim - 2)]
         shape[axis] = -1
-        if raw.shape[axis] > 1:
-            raw = np.take_along_axis(raw, self.order.reshape(shape), axis)
-        return raw * self.signs.reshape(shape).astype(raw.dtype) if signed else raw
+        return (
+            np.take_along_axis(raw, self.order.reshape(shape), axis) if raw.shape[axis] > 1 else raw
+        )
+
+    def turn(self, raw: Floats, axis: int) -> Floats:
+        """Turn one axis of the positions' mean or precision as the positions are, in its own units."""
+        left, _, right = np.linalg.svd(self.matrix)
+        turned = np.einsum("cdkl,cd...l->cd...k", left @ right, np.moveaxis(raw, axis, -1))
+        return np.asarray(np.moveaxis(turned, -1, axis))
 
 
 def _times(matrix: Floats, rows: Samples) -> Samples:
@@ -69,13 +74,13 @@ def identify(target: Target, positions: Samples, motions: Samples) -> Identifica
     spread = np.sqrt(np.diagonal(covariance, axis1=-2, axis2=-1))
     centred /= spread[..., None]
 
-    template = centred[0, -1]
+    template = target.rough[target.specification.seats.legislator].T.astype(np.float32)
     for _ in range(_REFINEMENTS):
-        order, signs, labelling = _match_axes(centred @ template.T)
+        order, labelling = _match_axes(centred @ template.T)
         template = _mean(labelling, centred)
     strength = np.einsum("cdkj,cdkj->cdk", motions[:, :, 1:], motions[:, :, 1:]) * spread**2
     ranking = np.argsort(-np.take_along_axis(strength, order, -1).mean(axis=(0, 1)))
-    order, signs, labelling = order[..., ranking], signs[..., ranking], labelling[:, :, ranking]
+    order, labelling = order[..., ranking], labelling[:, :, ranking]
 
     # Whitening by a triangular matrix keeps the first axis where the spikes put it.
     correlation = covariance / spread[..., None] / spread[..., None, :]
@@ -85,7 +90,7 @@ def identify(target: Target, positions: Samples, motions: Samples) -> Identifica
         matrix = left @ right @ matrix
     direction = _directions(target, _mean(matrix, centred))
     matrix = direction[:, None] * matrix / spread[..., None, :]
-    return Identification(centre, matrix, order, signs * direction)
+    return Identification(centre, matrix, order)
 
 
 def _mean(matrix: Floats, draws: Samples) -> Samples:
@@ -94,13 +99,13 @@ def _mean(matrix: Floats, draws: Samples) -> Samples:
     return np.asarray(np.tensordot(weights, draws, axes=([0, 1, 3], [0, 1, 2])))
 
 
-def _match_axes(agreement: Samples) -> tuple[NDArray[np.int64], Floats, Floats]:
-    """The order and signs of each draw's axes that agree best with a template, and as a matrix."""
+def _match_axes(agreement: Samples) -> tuple[NDArray[np.int64], Floats]:
+    """The order of each draw's axes that agrees best with a template, and as a signed matrix."""
     dims = np.arange(agreement.shape[-1])
     orders = np.array(list(permutations(dims)))
     order = orders[np.abs(agreement[:, :, orders, dims]).sum(axis=-1).argmax(axis=-1)]
     signs = np.where(np.take_along_axis(agreement, order[:, :, None], 2)[:, :, 0] < 0, -1.0, 1.0)
-    return order, signs, signs[..., None] * np.eye(len(dims))[order]
+    return order, signs[..., None] * np.eye(len(dims))[order]
 
 
 def _directions(target: Target, mean: Samples) -> Floats:

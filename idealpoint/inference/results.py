@@ -40,7 +40,7 @@ class Results:
 
     @cached_property
     def _relevant(self) -> NDArray[np.int8]:
-        return self._map.relabel(self._draws.relevant, 2, signed=False)
+        return self._map.relabel(self._draws.relevant, 2)
 
     @cached_property
     def _is_bridge(self) -> NDArray[np.bool_]:
@@ -62,7 +62,8 @@ class Results:
             unnamed = [f"{name}_dim_{axis}" for axis in range(variable.ndim)]
             dims = (*_SAMPLE, *(self._model.named_vars_to_dims.get(name) or unnamed))
             for axis in (dims.index(dim) for dim in ("dim", "other_dim") if dim in dims):
-                array = self._map.relabel(array, axis, signed=name in _HAVE_DIRECTION)
+                align = self._map.turn if name in _HAVE_DIRECTION else self._map.relabel
+                array = align(array, axis)
             variables[name] = xr.Variable(dims, array)
         variables["n_relevant"] = xr.Variable((*_SAMPLE, "dim"), self._relevant.sum(axis=-1))
         if len(self._pairs):

@@ -76,12 +76,19 @@ class Structure:
         """The vote matrix that the model observes."""
         return np.asarray(constant_fold([self.value(self.model["votes"])])[0], np.int8)
 
+    @cached_property
+    def couples_motions(self) -> bool:
+        """Whether a term that the user added reads the motions."""
+        motions = [self.latent[name] for name in ("intercept", "slab", "is_relevant")]
+        inputs = [given for term in self.other_terms for given in term.owner.inputs]
+        return bool(self._reads(inputs, motions, self.model.free_RVs))
+
     def value(self, variable: TensorVariable) -> TensorVariable:
         """The value variable that stands for a random variable."""
         return self.model.rvs_to_values[variable]
 
     def follower(self, name: str) -> TensorVariable | None:
-        """The named hyperparameter, if it is free to follow when the whole scale is moved."""
+        """The named hyperparameter, if a move may change it alone."""
         variable = self.model.named_vars.get(name)
         if variable not in self.hyperparameters or self.value(variable) not in self.moved:
             return None

@@ -40,6 +40,7 @@ class Target:
             partitions=self.specification.partitions,
             lower=self.lower.flat if self.bounded else np.empty(0),
             upper=self.upper.flat if self.bounded else np.empty(0),
+            share_places=self._share_places(),
             affine_moves=self._affine_moves(),
         )
 
@@ -80,6 +81,12 @@ class Target:
             lower.positions[:], upper.positions[:] = bounds(latent["position"])
         return lower, upper
 
+    def _share_places(self) -> NDArray[np.int64]:
+        share = self.structure.follower("share_relevant")
+        if share is None or self.structure.couples_motions:
+            return np.empty(0, np.int64)
+        return np.arange(self.hypers)[self.coordinates.slices[self.structure.value(share).name]]
+
     def _affine_moves(self) -> NDArray[np.int64]:
         mean, variance, precision = (self.structure.follower(name) is not None for name in FRAME)
         each = [(dim, dim) for dim in range(self.dims)]
@@ -89,6 +96,7 @@ class Target:
             affine.STRETCH_ALL: each[:1],
             affine.STRETCH: each if pairs else [],
             affine.SHEAR: pairs,
+            affine.TURN: [(dim, other) for dim, other in pairs if dim > other],
             affine.SHIFT_FRAME: each if mean else [],
             affine.STRETCH_FRAME: each if variance or precision else [],
             affine.SHEAR_FRAME: [(dim, other) for dim, other in pairs if precision and dim > other],

@@ -13,19 +13,21 @@ from idealpoint.inference.moves.state import Tuning
 from idealpoint.inference.moves.sweep import Draws
 from idealpoint.models.kernel.lanes import WIDTH
 from idealpoint.models.kernel.passes import Floats
+from idealpoint.models.likelihood import tile
 
 SWEEPS = 600
 
 # Shares of the warm-up. Indicators wait until the chain has found the scale, since a period that
 # had come loose from its neighbours could settle upside down.
 _WINDOW_ENDS = (0.01, 0.02, 0.04, 0.07, 0.12, 0.2, 0.4, 0.85)
-_JUMPS_FROM, _SORT_AT, _DIRECTIONS_FROM = 0.07, 0.12, 0.4
+_JUMPS_FROM, _TURN_UNTIL, _DIRECTIONS_FROM, _ATTEND_FROM = 0.07, 0.07, 0.2, 0.85
 _SWEEPS_PER_LOOK = 8
 
-_DURATION = 2.2
+_DURATION = 2.7
 _SEAT_FLOOR = 1e-3
-_CERTAIN, _SELDOM = 6.0, 0.05
-_MOST_ROUNDS = 24
+_LEAST_FLIPS, _SELDOM = 0.02, 0.05
+_FIRMNESS = 1 / 0.15**2
+_MOST_ROUNDS, _LEAST_ATTENTION = 16, 0.2
 
 # The draws must not depend on how many threads the linear algebra would use.
 THREADS = ThreadpoolController()
@@ -42,7 +44,7 @@ def tune_here(chain: Chain, *, jumps: bool = True) -> None:
     curvature = Curvature(chain)
     with THREADS.limit(limits=1):
         curvature.observe()
-    steps = np.array([0.5, *[0.1] * len(chain.target.layout.affine_moves)])
+    steps = np.array([0.2, *[0.1] * (chain.target.dims + len(chain.target.layout.affine_moves))])
     chain.tuning = _tuning(chain, curvature, steps, jumps=jumps)
 
 
@@ -64,34 +66,39 @@ def _windows(chain: Chain, sweeps: int) -> Iterator[Draws]:
 
 
 def _retune(chain: Chain, curvature: Curvature, done: float, *, directions: bool) -> None:
-    if done == _SORT_AT and _put_strongest_first(chain):
+    if done <= _TURN_UNTIL and chain.target.dims > 1 and not chain.target.bounded:
+        _turn_frame(chain)
         curvature = Curvature(chain)
         curvature.observe()
     tuning = _tuning(chain, curvature, chain.tuning.steps, jumps=done >= _JUMPS_FROM)
     if directions:
         found = slow_directions(chain, curvature, tuning)
-        tuning = tuning._replace(directions=found, extra_momentum=np.zeros(len(found)))
+        scratch = {"carried_directions": found.copy(), "extra_momentum": np.zeros(len(found))}
+        tuning = tuning._replace(directions=found, **scratch)
+    if done >= _ATTEND_FROM:
+        tuning = tuning._replace(tile_attention=_attend_to_doubtful_motions(chain))
+    if done >= _TURN_UNTIL and chain.target.dims > 1 and not chain.target.bounded:
+        _fix_bearing(chain, tuning)
+    chain.state.work.flip_chances[:] = 0
     chain.tuning = tuning
 
 
-def _put_strongest_first(chain: Chain) -> bool:
-    """Order the dimensions by how much they matter: the frame is steadiest that way."""
-    current, proposal = chain.state.current, chain.state.proposal
-    strength = (current.values.motions[1:] ** 2).sum(axis=1) * current.values.positions.var(axis=1)
-    order, before = np.argsort(-strength), np.copy(current.values.flat)
-    if (np.diff(order) > 0).all():
-        return False
-    relevant = current.relevant.copy()
-    for rows in (order, np.sort(order)):
-        proposal.values.flat[:], proposal.leader[:] = before, current.leader
-        proposal.values.motions[1:] = proposal.values.motions[1:][rows]
-        proposal.values.positions[:], proposal.relevant[:] = (
-            proposal.values.positions[rows],
-            relevant[rows],
-        )
-        if np.isfinite(chain.adopt()):  # priors that differ by dimension may forbid the new order
-            break
-    return True
+def _turn_frame(chain: Chain) -> None:
+    """Put the frame on the principal axes of the discriminations, the strongest first."""
+    frame = chain.state.frame
+    slopes = frame.colouring.T @ chain.state.current.values.motions[1:]
+    frame.orientation[:] = np.linalg.eigh(slopes @ slopes.T)[1][:, ::-1]
+    frame.axes[:] = frame.colouring @ frame.orientation
+    frame.inverse[:] = np.linalg.inv(frame.axes)
+
+
+def _fix_bearing(chain: Chain, tuning: Tuning) -> None:
+    """From now on, hold the frame to the tuned positions in the dimensions that votes determine."""
+    frame = chain.state.frame
+    frame.reference[:] = tuning.seat_centre - tuning.seat_centre.mean(axis=1, keepdims=True)
+    is_strong = np.median(tuning.seat_precision, axis=1) > tuning.prior_precision[0]
+    frame.firmness[:] = _FIRMNESS * np.logical_and.accumulate(is_strong)
+    frame.slip[:] = np.eye(chain.target.dims)
 
 
 def _tuning(chain: Chain, curvature: Curvature, steps: Floats, *, jumps: bool) -> Tuning:
@@ -102,17 +109,18 @@ def _tuning(chain: Chain, curvature: Curvature, steps: Floats, *, jumps: bool) -
         of_motions = of_motions * np.eye(target.dims + 1)
     root = np.linalg.cholesky(of_motions, upper=True)
     centre = np.ascontiguousarray((root @ typical)[..., 0].T)
-    rounds, attention = _bridge_attention(chain)
+    rounds, attention = _bridge_attention(chain, curvature["changed"])
     return Tuning(
         motion_root=np.ascontiguousarray(root.transpose(1, 2, 0)),
         motion_centre=centre,
-        tile_attention=_tile_attention(chain, centre) * jumps,
+        tile_attention=np.full((target.dims, len(target.tiles.tile_start) - 1), float(jumps)),
         seat_precision=np.maximum(curvature["seat"], _SEAT_FLOOR),
         seat_centre=curvature["seat_mean"],
         prior_precision=curvature["prior"],
         legislator_attention=attention,
         hyper_scale=target.hyper_mask(frame=False) / np.sqrt(curvature["hyper"] + 1e-8),
         directions=np.zeros((0, target.size), np.float32),
+        carried_directions=np.zeros((0, target.size), np.float32),
         extra_momentum=np.zeros(0),
         steps=steps,
         duration=_DURATION,
@@ -120,20 +128,24 @@ def _tuning(chain: Chain, curvature: Curvature, steps: Floats, *, jumps: bool) -
     )
 
 
-def _tile_attention(chain: Chain, centre: Floats) -> Floats:
-    """Seldom try a tile whose discriminations are all many standard errors from zero."""
-    tiles = chain.state.tiles
-    doubtful = np.zeros((len(centre) - 1, (len(tiles.tile_start) - 1) * WIDTH), bool)
-    doubtful[:, tiles.place] = (np.abs(centre[1:]) < _CERTAIN) | (chain.state.current.relevant == 0)
-    return np.where(doubtful.reshape(len(doubtful), -1, WIDTH).any(axis=2), 1.0, _SELDOM)
+def _attend_to_doubtful_motions(chain: Chain) -> Floats:
+    """Gather the motions whose indicators are in doubt into tiles, and seldom try the others."""
+    state, target = chain.state, chain.target
+    doubtful = (state.work.flip_chances > _LEAST_FLIPS) | (state.current.relevant == 0)
+    tiles = tile(target.specification, target.structure.votes, doubtful.any(axis=0))
+    chain.state = state._replace(tiles=tiles)
+    by_place = np.zeros((target.dims, (len(tiles.tile_start) - 1) * WIDTH), bool)
+    by_place[:, tiles.place] = doubtful
+    return np.where(by_place.reshape(target.dims, -1, WIDTH).any(axis=2), 1.0, _SELDOM)
 
 
-def _bridge_attention(chain: Chain) -> tuple[int, Floats]:
-    """Rounds of proposals per sweep, and each legislator's chance of one: more where in doubt."""
-    work, transitions = chain.state.work, np.diff(chain.target.layout.career_start) - 1
-    success = (work.jumps_made + 1) / (work.jumps_tried + 2)
-    wanted = (
-        np.clip(6 * success * transitions, 0.3, 1 + 1 / np.maximum(transitions, 1)) * transitions
-    )
-    rounds = min(int(np.ceil(wanted.max())), _MOST_ROUNDS)
-    return rounds, np.minimum(wanted / max(rounds, 1), 1)
+def _bridge_attention(chain: Chain, changed: Floats) -> tuple[int, Floats]:
+    """Rounds of proposals per sweep, about one per transition, and each legislator's chances.
+
+    A legislator gets fewer proposals in the state that they are nearly always in.
+    """
+    transitions = np.diff(chain.target.layout.career_start) - 1
+    rounds = min(int(transitions.max()), _MOST_ROUNDS)
+    elsewhere = np.stack([changed, np.where(transitions > 1, 1, 1 - changed)])
+    need = np.minimum(_LEAST_ATTENTION + 6 * elsewhere, 1)
+    return rounds, need * np.minimum(transitions / max(rounds, 1), 1)

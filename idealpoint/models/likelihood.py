@@ -8,7 +8,7 @@ import numba
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pymc.pytensorf import constant_fold
 from pytensor.gradient import disconnected_type, grad_undefined
 from pytensor.graph import Apply, Op
@@ -88,10 +88,10 @@ def _draw(
     return ((2 * yea - 1) * (specification.votes.matrix != 0)).astype("int8")
 
 
-def tile(specification: Specification, matrix: NDArray[np.int8]) -> Tiles:
-    """Lay out this chamber's votes for the kernel."""
+def tile(specification: Specification, matrix: NDArray[np.int8], apart: ArrayLike = False) -> Tiles:
+    """Lay out this chamber's votes for the kernel. Motions marked `apart` go together."""
     groups, seats = specification.groups, specification.seats
-    return tile_votes(matrix, groups.of_motion, seats.of, specification.link == "probit")
+    return tile_votes(matrix, groups.of_motion, seats.of, specification.link == "probit", apart)
 
 
 def observe_votes(

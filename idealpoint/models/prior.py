@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pymc as pm
+from pymc.printing import str_for_dist
 from pytensor.tensor import TensorVariable
 
 from idealpoint.errors import InputError
@@ -75,7 +76,7 @@ def describe_call(distribution: str, parameters: Mapping[str, object]) -> str:
 def describe(value: object) -> str:
     """Write a prior or a parameter for people to read."""
     if isinstance(value, TensorVariable):
-        return str(pm.printing.str_for_dist(value)).rpartition(" ~ ")[2]
+        return str(str_for_dist(value)).rpartition(" ~ ")[2]
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 

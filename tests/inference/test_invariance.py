@@ -87,6 +87,10 @@ def test_sweeps_leave_the_joint_distribution_unchanged(name):
     disperse(chain)
     for _ in warm_up(chain, 200):
         pass
+    assert len(chain.tuning.directions) or target.bounded
+    if target.dims > 1:  # so few votes would otherwise leave the frame's orientation unused
+        chain.state.frame.firmness[:] = 3, 1
+    chain.tuning.legislator_attention[0] *= 0.5
 
     before, after, draw = [], [], empty_draws(target, 1)
     for point, votes in joint_draws(model, REPLICATES, seed=2):

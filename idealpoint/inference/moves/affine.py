@@ -1,8 +1,8 @@
-"""Moves of the whole scale: shifts, stretches and shears.
+"""Moves of the whole scale: shifts, stretches, shears and turns.
 
 Positions get an affine map and motions its inverse, so the likelihood stays the same and only the
-priors decide. A shear is the exception: it leaves discriminations in the spike at zero, so it
-asks the likelihood too. Each map is drawn as often as its inverse.
+priors decide. Shears and turns are the exception: they leave discriminations in the spike at zero,
+so they ask the likelihood too. Each map is drawn as often as its inverse.
 """
 
 import numpy as np
@@ -13,6 +13,7 @@ from idealpoint.inference.moves.calls import (
     accepts,
     call,
     copy_point,
+    dot,
     fill,
     log_density,
     update_fit,
@@ -23,7 +24,7 @@ from idealpoint.models.kernel.jit import kernel
 from idealpoint.models.kernel.tiles import Integers
 
 # The last three move only the ideal points' hyperparameters, which a trajectory holds still.
-SHIFT, STRETCH, SHEAR, STRETCH_ALL, SHIFT_FRAME, STRETCH_FRAME, SHEAR_FRAME = range(7)
+SHIFT, STRETCH, SHEAR, TURN, STRETCH_ALL, SHIFT_FRAME, STRETCH_FRAME, SHEAR_FRAME = range(8)
 
 
 @kernel
@@ -38,11 +39,18 @@ def _set_map(affine: Affine, frame: Frame, move: Integers, amount: float) -> Non
         if kind == STRETCH_ALL or (axis == dim and kind in (STRETCH, STRETCH_FRAME)):
             factor = np.exp(amount)
         affine.matrix[axis, axis], affine.inverse[axis, axis] = factor, 1 / factor
+        affine.stretch[axis] = factor
     if kind in (SHIFT, SHIFT_FRAME):
-        affine.shift[dim] = amount * frame.axes[dim, dim]
+        affine.shift[dim] = amount * frame.colouring[dim, dim]
     elif kind in (SHEAR, SHEAR_FRAME):
         affine.matrix[dim, other], affine.inverse[dim, other] = amount, -amount
-        affine.shift[dim] = -amount * frame.centre[other] * affine.whole[0]
+    elif kind == TURN:
+        for row, column, sign in ((dim, other, 1.0), (other, dim, -1.0)):
+            affine.matrix[row, row] = affine.inverse[row, row] = np.cos(amount)
+            affine.matrix[row, column] = affine.inverse[column, row] = sign * np.sin(amount)
+    if kind in (SHEAR, TURN):  # about the centre, which then stays where it is
+        for axis in range(len(affine.shift)):
+            affine.shift[axis] = frame.centre[axis] - dot(affine.matrix[axis], frame.centre)
 
 
 @kernel
@@ -67,8 +75,17 @@ def _apply(affine: Affine, old: Point, new: Point) -> float:
             motions[dim + 1, motion] *= old.relevant[dim, motion]
             motions[0, motion] -= motions[dim + 1, motion] * shift
             slabs += old.relevant[dim, motion]
-        log_jacobian += (blocks - slabs) * np.log(affine.matrix[dim, dim])
+        log_jacobian += (blocks - slabs) * np.log(affine.stretch[dim])
     return float(log_jacobian)
+
+
+@kernel
+def _keep_on_axes(old: Point, new: Point, one: int, other: int) -> None:
+    """A motion in the spike of either dimension does not turn."""
+    for motion in range(old.relevant.shape[1]):
+        if not (old.relevant[one, motion] and old.relevant[other, motion]):
+            for term in range(len(old.values.motions)):
+                new.values.motions[term, motion] = old.values.motions[term, motion]
 
 
 @kernel
@@ -82,7 +99,9 @@ def move_scale(state: State, move: Integers, step: float, rng: Generator) -> flo
     log_ratio = affine.log_jacobian[0]
     if affine.whole[0]:
         log_ratio += _apply(affine, current, proposal)
-    if move[0] == SHEAR:
+    if move[0] == TURN:
+        _keep_on_axes(current, proposal, move[1], move[2])
+    if move[0] in (SHEAR, TURN):
         update_fit(state.tiles, state.buffers, proposal)
     update_prior(state.calls, proposal)
     log_ratio += log_density(proposal) - log_density(current)

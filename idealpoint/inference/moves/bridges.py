@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from idealpoint.inference.moves.calls import accepts, copy_point, fill, settle, update_prior
+from idealpoint.inference.moves.frame import measure_slip
 from idealpoint.inference.moves.regrouping import (
     AFTER,
     BEFORE,
@@ -27,6 +28,7 @@ from idealpoint.models.kernel.passes import (
     set_motions,
     set_positions,
 )
+from idealpoint.models.kernel.tiles import Integers
 
 _LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
 _WIDENING = 1.1  # a proposal should err on the wide side
@@ -43,7 +45,7 @@ def aim(state: State, tuning: Tuning) -> None:
     for dim in range(dims):
         for seat in range(seats):
             at[dim, seat] = frame.centre[dim]
-            for axis in range(dim + 1):
+            for axis in range(dims):
                 at[dim, seat] += frame.axes[dim, axis] * tuning.seat_centre[axis, seat]
     set_motions(state.tiles, state.buffers, state.current.values.motions)
     set_positions(state.buffers, at)
@@ -52,7 +54,7 @@ def aim(state: State, tuning: Tuning) -> None:
     for axis in range(dims):
         for seat in range(seats):
             pull = 0.0
-            for dim in range(axis, dims):
+            for dim in range(dims):
                 pull += frame.axes[dim, axis] * force.positions[dim, seat]
             step = pull / tuning.seat_precision[axis, seat]
             state.work.seat_target[axis, seat] = tuning.seat_centre[axis, seat] + step
@@ -103,10 +105,10 @@ def _place(state: State, tuning: Tuning, career: Career, rng: Generator) -> floa
     log_ratio = 0.0
     for axis in range(len(new)):
         to_centre = gap = 0.0
-        unit = frame.axes[axis, axis]
+        unit = frame.colouring[axis, axis]  # their product is the axes' determinant
         weight, mean, spread = _gap(state, tuning, career, BEFORE, axis)
         if old1 >= 0:
-            for dim in range(axis + 1):
+            for dim in range(len(new)):
                 gap += frame.inverse[axis, dim] * (old[dim, old1] - old[dim, old0])
             to_centre = weight * gap
             log_ratio -= ((gap - mean) / spread) ** 2 / 2 + np.log(spread * unit) + _LOG_ROOT_TWO_PI
@@ -116,7 +118,7 @@ def _place(state: State, tuning: Tuning, career: Career, rng: Generator) -> floa
             gap = mean + spread * noise
             log_ratio += noise**2 / 2 + np.log(spread * unit) + _LOG_ROOT_TWO_PI
         for side in range(2):
-            for dim in range(axis, len(new) if leaders[side] >= 0 else 0):
+            for dim in range(len(new) if leaders[side] >= 0 else 0):
                 step = to_centre + (side - weight) * gap
                 new[dim, leaders[side]] += frame.axes[dim, axis] * step
     for seat in range(career[0], career[1]):
@@ -164,6 +166,14 @@ def _decide(state: State, career: Career, log_ratio: float, rng: Generator) -> b
     return False
 
 
+@inlined
+def _attention(tuning: Tuning, leader: Integers, legislator: int, career: Career) -> float:
+    has_changed = False
+    for seat in range(career[0], career[1]):
+        has_changed |= leader[seat] != career[0]
+    return float(tuning.legislator_attention[int(has_changed), legislator])
+
+
 @kernel
 def jump_bridges(state: State, tuning: Tuning, rng: Generator) -> None:
     """Give legislators one proposal each. `aim` must have run since the motions last moved."""
@@ -172,8 +182,11 @@ def jump_bridges(state: State, tuning: Tuning, rng: Generator) -> None:
     for legislator in range(len(start) - 1):
         career = start[legislator], start[legislator + 1]
         log_ratio[legislator] = NO_PROPOSAL
-        if career[1] - career[0] > 1 and rng.random() < tuning.legislator_attention[legislator]:
+        forward = _attention(tuning, state.current.leader, legislator, career)
+        if rng.random() < forward:
             log_ratio[legislator] = _propose(state, tuning, career, rng)
+            backward = _attention(tuning, state.proposal.leader, legislator, career)
+            log_ratio[legislator] += np.log(backward / forward)
 
     update_prior(state.calls, state.proposal)
     set_positions(state.buffers, state.proposal.values.positions)
@@ -181,9 +194,8 @@ def jump_bridges(state: State, tuning: Tuning, rng: Generator) -> None:
     for legislator in range(len(start) - 1):
         if log_ratio[legislator] != NO_PROPOSAL:
             career = start[legislator], start[legislator + 1]
-            accepted = _decide(state, career, log_ratio[legislator], rng)
-            state.work.jumps_tried[legislator] += 1
-            state.work.jumps_made[legislator] += accepted
-            any_accepted |= accepted
+            any_accepted |= _decide(state, career, log_ratio[legislator], rng)
     if any_accepted:
-        settle(state.calls, state.current, state.proposal, rng)
+        slip = measure_slip(state.frame, state.proposal.values.positions)
+        slip -= measure_slip(state.frame, state.current.values.positions)
+        settle(state.calls, state.current, state.proposal, slip, rng)

@@ -46,6 +46,17 @@ def copy_point(source: Point, target: Point) -> None:
     copy(source.leader, target.leader)
 
 
+@kernel
+def multiply(left: Floats, right: Floats, out: Floats, transpose_left: bool) -> None:
+    """A matrix product, for a `left` with one row and column per dimension."""
+    fill(out, 0.0)
+    for row in range(len(left)):
+        for inner in range(len(left)):
+            weight = left[inner, row] if transpose_left else left[row, inner]
+            for column in range(out.shape[1]):
+                out[row, column] += weight * right[inner, column]
+
+
 @vectorised
 def dot(left: NDArray[Any], right: NDArray[Any]) -> float:
     result = left.dtype.type(0)
@@ -97,13 +108,13 @@ def acceptance_chance(log_ratio: float) -> float:
 
 
 @kernel
-def settle(calls: Calls, current: Point, proposal: Point, rng: Generator) -> None:
+def settle(calls: Calls, current: Point, proposal: Point, auxiliary: float, rng: Generator) -> None:
     """Keep or undo a batch of moves, each of which was accepted on its own terms alone.
 
     The batch is reversible for the product of those terms, so one more Metropolis step on all
     other terms makes it exact. This is where the least number of bridges takes effect, and any
-    term of the user's that couples legislators or motions.
+    term of the user's that couples legislators or motions. `auxiliary` adds to its log ratio.
     """
     update_prior(calls, proposal)
-    if accepts(rng, proposal.totals[REST] - current.totals[REST]):
+    if accepts(rng, proposal.totals[REST] - current.totals[REST] + auxiliary):
         copy_point(proposal, current)

@@ -4,30 +4,56 @@ Any such map gives a valid trajectory, provided that it does not depend on what 
 moves. This one depends on the tuning, the frame and the indicators.
 """
 
-import numpy as np
+from typing import Any
 
-from idealpoint.inference.moves.calls import fill
+import numpy as np
+from numpy.typing import NDArray
+
+from idealpoint.inference.moves.calls import copy, fill, multiply
 from idealpoint.inference.moves.state import Frame, Metric, Point, Tuning, Vector
-from idealpoint.models.kernel.jit import kernel
+from idealpoint.models.kernel.jit import inlined, kernel
 from idealpoint.models.kernel.passes import Floats
 from idealpoint.models.kernel.tiles import Integers
 
 
+@inlined
+def _turn_rows(first: NDArray[Any], second: NDArray[Any], turn: Floats) -> None:
+    for motion in range(turn.shape[1]):
+        cosine, sine, upper, lower = turn[0, motion], turn[1, motion], first[motion], second[motion]
+        first[motion], second[motion] = cosine * upper + sine * lower, cosine * lower - sine * upper
+
+
 @kernel
-def carry_roots(tuned: Floats, frame: Frame, root: Floats) -> None:
-    """Express each motion's curvature factor in the current origin and units."""
+def carry(tuning: Tuning, frame: Frame, metric: Metric) -> None:
+    """Express the motions' tuning in the current origin, units and orientation."""
+    root, directions = metric.root, tuning.carried_directions
     terms, _, motions = root.shape
+    fill(root, 0.0)
     for row in range(terms):
-        for column in range(row, terms):
-            for motion in range(motions):
-                root[row, column, motion] = 0.0
-            for inner in range(row, column + 1):
+        for column in range(terms):
+            for inner in range(row, terms if column > 0 else 1):
                 if inner > 0:
                     weight = frame.axes[column - 1, inner - 1]
                 else:
                     weight = frame.centre[column - 1] if column > 0 else 1.0
                 for motion in range(motions):
-                    root[row, column, motion] += weight * tuned[row, inner, motion]
+                    root[row, column, motion] += weight * tuning.motion_root[row, inner, motion]
+    copy(tuning.motion_centre, metric.centre)
+    copy(tuning.directions, directions)
+
+    # Givens rotations of the whitened coordinates make each root triangular again.
+    for upper in range(1, terms):
+        for lower in range(upper + 1, terms):
+            for motion in range(motions):
+                keep, clear = root[upper, upper, motion], root[lower, upper, motion]
+                length = np.sqrt(keep**2 + clear**2)
+                metric.turn[0, motion], metric.turn[1, motion] = keep / length, clear / length
+            for column in range(upper, terms):
+                _turn_rows(root[upper, column], root[lower, column], metric.turn)
+            _turn_rows(metric.centre[upper], metric.centre[lower], metric.turn)
+            for at in range(len(directions)):
+                first, second = directions[at, upper * motions :], directions[at, lower * motions :]
+                _turn_rows(first, second, metric.turn)
 
 
 @kernel
@@ -45,9 +71,8 @@ def scale_motions(metric: Metric, point: Point) -> None:
                 idle = 1 - point.relevant[earlier - 1, motion]
                 inverse[term, motion] += idle * root[earlier, term, motion] ** 2
         for motion in range(motions):
-            inverse[term, motion] = point.relevant[term - 1, motion] / np.sqrt(
-                inverse[term, motion]
-            )
+            size = point.relevant[term - 1, motion] / np.sqrt(inverse[term, motion])
+            inverse[term, motion] = np.copysign(size, root[term, term, motion])
 
 
 @kernel
@@ -110,16 +135,11 @@ def _share(metric: Metric, leader: Integers, values: Floats) -> None:
 def colour(metric: Metric, axes: Floats, leader: Integers, scale: Floats, vector: Vector) -> None:
     """From whitened momenta to velocities, in place. `scale` is that of the hyperparameters."""
     colour_motions(metric, vector.motions)
-    values = vector.positions
-    for index in range(values.size):
-        values.flat[index] *= metric.seat_root.flat[index]
-    _share(metric, leader, values)
-    for dim in range(len(values) - 1, -1, -1):
-        for seat in range(len(leader)):
-            values[dim, seat] *= axes[dim, dim]
-        for earlier in range(dim):
-            for seat in range(len(leader)):
-                values[dim, seat] += axes[dim, earlier] * values[earlier, seat]
+    in_frame = metric.block_sums
+    for index in range(in_frame.size):
+        in_frame.flat[index] = vector.positions.flat[index] * metric.seat_root.flat[index]
+    _share(metric, leader, in_frame)
+    multiply(axes, in_frame, vector.positions, False)
     for index in range(len(scale)):
         vector.hypers[index] *= scale[index]
 
@@ -128,15 +148,10 @@ def colour(metric: Metric, axes: Floats, leader: Integers, scale: Floats, vector
 def whiten(metric: Metric, axes: Floats, leader: Integers, scale: Floats, vector: Vector) -> None:
     """The transpose of `colour`: from forces to changes of the whitened momenta."""
     whiten_motions(metric, vector.motions)
-    values = vector.positions
-    for dim in range(len(values)):
-        for seat in range(len(leader)):
-            values[dim, seat] *= axes[dim, dim]
-        for later in range(dim + 1, len(values)):
-            for seat in range(len(leader)):
-                values[dim, seat] += axes[later, dim] * values[later, seat]
-    _share(metric, leader, values)
-    for index in range(values.size):
-        values.flat[index] *= metric.seat_root.flat[index]
+    in_frame = metric.block_sums
+    multiply(axes, vector.positions, in_frame, True)
+    _share(metric, leader, in_frame)
+    for index in range(in_frame.size):
+        vector.positions.flat[index] = in_frame.flat[index] * metric.seat_root.flat[index]
     for index in range(len(scale)):
         vector.hypers[index] = vector.hypers[index] * scale[index] if scale[index] else 0.0

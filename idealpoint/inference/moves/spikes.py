@@ -8,9 +8,17 @@ is the inverse. Making way is a shear, so the Jacobian is that of the one coordi
 import numpy as np
 from numpy.random import Generator
 
-from idealpoint.inference.moves.calls import accepts, copy_point, fill, settle, update_prior
-from idealpoint.inference.moves.metric import carry_roots
-from idealpoint.inference.moves.state import VOTES, Point, State, Tuning
+from idealpoint.inference.moves.calls import (
+    acceptance_chance,
+    accepts,
+    copy,
+    copy_point,
+    fill,
+    log_density,
+    settle,
+    update_prior,
+)
+from idealpoint.inference.moves.state import VOTES, Metric, Point, State, Tuning, Workspace
 from idealpoint.models.kernel.jit import inlined, kernel
 from idealpoint.models.kernel.lanes import WIDTH, load, store
 from idealpoint.models.kernel.passes import (
@@ -21,15 +29,14 @@ from idealpoint.models.kernel.passes import (
 )
 
 _LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
+_SURE = 300.0  # log odds beyond which float64 cannot tell a chance from 0 or 1
 
 
 @inlined
-def _flip(
-    root: Floats, centre: Floats, point: Point, where: tuple[int, int], rng: Generator
-) -> float:
+def _flip(metric: Metric, point: Point, where: tuple[int, int], rng: Generator) -> float:
     """Flip one indicator in place. Return the log ratio of the reverse proposal to this one."""
-    (term, motion), values = where, point.values.motions
-    offset, slope = -centre[term, motion], root[term, term, motion]
+    (term, motion), values, root = where, point.values.motions, metric.root
+    offset, slope = -metric.centre[term, motion], root[term, term, motion]
     for later in range(term + 1, len(values)):
         offset += root[term, later, motion] * values[later, motion]
     leaves, old = point.relevant[term - 1, motion] == 1, values[term, motion]
@@ -49,47 +56,117 @@ def _flip(
                 values[earlier, motion] -= root[earlier, between, motion] * values[between, motion]
             values[earlier, motion] /= root[earlier, earlier, motion]
     point.relevant[term - 1, motion] = not leaves
-    log_proposal = np.log(slope) - _LOG_ROOT_TWO_PI - noise**2 / 2
+    log_proposal = np.log(abs(slope)) - _LOG_ROOT_TWO_PI - noise**2 / 2
     return float(log_proposal if leaves else -log_proposal)
 
 
 @kernel
-def _add_tile_fits(state: State, point: Point, sign: float) -> None:
+def _add_tile_fits(state: State, motions: Floats, sign: float) -> None:
     tiles, buffers, fits = state.tiles, state.buffers, state.work.tile_fit
-    set_motions(tiles, buffers, point.values.motions)
+    set_motions(tiles, buffers, motions)
     for tile in range(len(fits)):
         if state.work.tile_chosen[tile]:
             store(fits, tile, load(fits, tile) + sign * tile_log_likelihood(tiles, buffers, tile))
 
 
 @kernel
-def jump_spikes(state: State, tuning: Tuning, dim: int, rng: Generator) -> None:
-    """Try to flip many motions' indicators in one dimension, each on its own terms."""
+def _propose(state: State, tuning: Tuning, dim: int, rng: Generator) -> int:
+    """Flip the motions of some tiles in the proposal, list them, and return how many they are."""
     current, proposal, work, place = state.current, state.proposal, state.work, state.tiles.place
-    carry_roots(tuning.motion_root, state.frame, state.metric.root)
     copy_point(current, proposal)
     for tile in range(len(work.tile_chosen)):
         work.tile_chosen[tile] = rng.random() < tuning.tile_attention[dim, tile]
+    count = 0
     for motion in range(len(place)):
         if work.tile_chosen[place[motion] // WIDTH]:
-            work.log_ratio[motion] = _flip(
-                state.metric.root, tuning.motion_centre, proposal, (dim + 1, motion), rng
-            )
-
-    update_prior(state.calls, proposal)
+            where = dim + 1, motion
+            work.log_ratio[count] = _flip(state.metric, proposal, where, rng)
+            work.chosen[count] = motion
+            count += 1
     set_positions(state.buffers, current.values.positions)
     fill(work.tile_fit, 0.0)
-    _add_tile_fits(state, proposal, 1.0)
-    _add_tile_fits(state, current, -1.0)
-    for motion in range(len(place)):
-        if not work.tile_chosen[place[motion] // WIDTH]:
-            continue
-        gain = work.tile_fit.flat[place[motion]]
-        prior_gain = proposal.motion_prior[motion] - current.motion_prior[motion]
-        if accepts(rng, gain + prior_gain + work.log_ratio[motion]):
-            proposal.totals[VOTES] += gain
+    _add_tile_fits(state, proposal.values.motions, 1.0)
+    _add_tile_fits(state, current.values.motions, -1.0)
+    for at in range(count):
+        work.log_ratio[at] += work.tile_fit.flat[place[work.chosen[at]]]
+    return count
+
+
+@kernel
+def _swap_flips(proposal: Point, work: Workspace, dim: int, count: int) -> None:
+    """Exchange the listed motions of the proposal for their other state, kept in `work.other`."""
+    values = proposal.values.motions
+    for at in range(count):
+        motion = work.chosen[at]
+        proposal.relevant[dim, motion] ^= 1
+        for term in range(dim + 2):
+            values[term, motion], work.other[term, motion] = (
+                work.other[term, motion],
+                values[term, motion],
+            )
+
+
+@kernel
+def _set_odds(odds: Floats, proposal: Point, stay: Floats, work: Workspace, count: int) -> None:
+    """Each listed motion's odds of its flipped state, which the proposal holds."""
+    for at in range(count):
+        motion = work.chosen[at]
+        log_odds = work.log_ratio[at] + proposal.motion_prior[motion] - stay[motion]
+        odds[at] = np.exp(min(log_odds, _SURE)) if log_odds > -_SURE else 0.0
+
+
+@kernel
+def _move_share(state: State, dim: int, count: int, step: float, rng: Generator) -> float:
+    """Move the dimension's share with each motion's two states summed over; return the chance.
+
+    Given the indicators the share is pinned, though most of those in doubt merely follow it.
+    """
+    current, proposal, work = state.current, state.proposal, state.work
+    place = state.layout.share_places[dim]
+    proposal.values.hypers[place] += step * rng.standard_normal()
+    _swap_flips(proposal, work, dim, count)
+    update_prior(state.calls, proposal)
+    log_ratio = log_density(proposal) - log_density(current)
+    copy(proposal.motion_prior, work.stay_prior)
+    _swap_flips(proposal, work, dim, count)
+    update_prior(state.calls, proposal)
+    _set_odds(work.odds[1], proposal, work.stay_prior, work, count)
+    for at in range(count):
+        log_ratio += np.log((1 + work.odds[1, at]) / (1 + work.odds[0, at]))
+    if accepts(rng, log_ratio):
+        copy(work.odds[1], work.odds[0])
+    else:
+        proposal.values.hypers[place] = current.values.hypers[place]
+    return acceptance_chance(log_ratio)
+
+
+@kernel
+def jump_spikes(state: State, tuning: Tuning, dim: int, rng: Generator) -> float:
+    """Give many motions a choice between their state and a flipped one, each on its own terms.
+
+    Return the chance that the dimension's share moved, or NaN if it was not tried.
+    """
+    current, proposal, work, layout = state.current, state.proposal, state.work, state.layout
+    count, chance = _propose(state, tuning, dim, rng), np.nan
+    copy(current.values.motions, work.other)
+    update_prior(state.calls, proposal)
+    _set_odds(work.odds[0], proposal, current.motion_prior, work, count)
+    if len(layout.share_places):
+        chance = _move_share(state, dim, count, tuning.steps[1 + dim], rng)
+
+    staying = 0
+    for at in range(count):
+        motion, flip_chance = work.chosen[at], work.odds[0, at] / (1 + work.odds[0, at])
+        work.flip_chances[dim, motion] += flip_chance
+        if rng.random() < flip_chance:
+            proposal.totals[VOTES] += work.tile_fit.flat[state.tiles.place[motion]]
         else:
-            proposal.relevant[dim, motion] = current.relevant[dim, motion]
-            for term in range(dim + 2):
-                proposal.values.motions[term, motion] = current.values.motions[term, motion]
-    settle(state.calls, current, proposal, rng)
+            work.chosen[staying] = motion
+            staying += 1
+    _swap_flips(proposal, work, dim, staying)
+    if len(layout.share_places):  # then no other term reads the motions
+        update_prior(state.calls, proposal)
+        copy_point(proposal, current)
+    else:
+        settle(state.calls, current, proposal, 0.0, rng)
+    return chance

@@ -43,8 +43,15 @@ class Frame(NamedTuple):
     """
 
     centre: Floats
-    axes: Floats
+    colouring: Floats  # a lower-triangular root of the ideal points' prior covariance
+    whitening: Floats  # its inverse
+    axes: Floats  # the colouring times the orientation
     inverse: Floats
+    orientation: Floats  # this and the rest are explained in frame.py
+    slip: Floats
+    bearing: Floats
+    reference: Floats  # dimension by seat, centred
+    firmness: Floats  # how near the identity each axis of the slip is; 0 for a weak dimension
 
 
 class Affine(NamedTuple):
@@ -53,6 +60,7 @@ class Affine(NamedTuple):
     matrix: Floats
     inverse: Floats
     shift: Floats
+    stretch: Floats  # of each dimension; their product is the determinant
     whole: Floats  # 1 to move everything, 0 to move only the frame's hyperparameters
     log_jacobian: Floats  # of the hyperparameters' part
 
@@ -74,6 +82,9 @@ class Layout(NamedTuple):
     partitions: bool
     lower: Floats  # walls that a trajectory bounces off; empty if there are none
     upper: Floats
+    share_places: (
+        Integers  # of `share_relevant` in `hypers`; empty if it cannot move with the spikes
+    )
     affine_moves: Integers  # one row each: kind, dimension, other dimension
 
 
@@ -86,11 +97,12 @@ class Tuning(NamedTuple):
     seat_precision: Floats  # dimension by seat: the likelihood's curvature
     seat_centre: Floats
     prior_precision: Floats  # of a position, then of an increment, by dimension
-    legislator_attention: Floats  # how often to try each legislator's bridges
+    legislator_attention: Floats  # chance of a proposal: while a bridge throughout, and otherwise
     hyper_scale: Floats  # 0 for those that a trajectory leaves alone
     directions: Rows  # slow collective directions, in whitened coordinates
+    carried_directions: Rows  # scratch: the same, in the current frame
     extra_momentum: Floats  # scratch, one per direction
-    steps: Floats  # the trajectory's step size, then each affine move's
+    steps: Floats  # of the trajectory, each dimension's share, and each affine move
     duration: float
     bridge_rounds: int
 
@@ -99,6 +111,8 @@ class Metric(NamedTuple):
     """The tuned curvature, carried to the current frame and indicators."""
 
     root: Floats
+    centre: Floats
+    turn: Floats  # scratch: each motion's cosine and sine
     inverse_diagonal: Floats  # 0 for a discrimination in the spike
     seat_root: Floats
     block_scale: Floats  # dimension by seat: one value for all the seats that share a position
@@ -115,8 +129,11 @@ class Workspace(NamedTuple):
     seat_target: Floats  # dimension by seat: where the seat's votes alone would put it
     sides: NDArray[np.int8]  # before and after a proposal: which of two positions a seat holds
     log_ratio: Floats  # by legislator or by motion
-    jumps_tried: Integers  # by legislator, for warm-up to read
-    jumps_made: Integers
+    flip_chances: Floats  # dimension by motion, summed, for warm-up to read
+    chosen: Integers  # the motions that are offered a flip
+    other: Floats  # their values in the state that the proposal does not hold
+    stay_prior: Floats
+    odds: Floats  # of their flips: at the current share, and at a proposed one
     tile_chosen: NDArray[np.bool_]
     tile_fit: Rows
     statistics: Floats

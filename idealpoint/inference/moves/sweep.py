@@ -16,6 +16,8 @@ from idealpoint.inference.moves.calls import (
     update_fit,
     update_prior,
 )
+from idealpoint.inference.moves.frame import measure_slip, move_slip, orient
+from idealpoint.inference.moves.metric import carry
 from idealpoint.inference.moves.spikes import jump_spikes
 from idealpoint.inference.moves.state import ACCEPTANCE, DIVERGING, VOTES, State, Tuning
 from idealpoint.inference.moves.trajectory import trajectory
@@ -23,7 +25,7 @@ from idealpoint.models.kernel.jit import entry_point, inlined
 from idealpoint.models.kernel.passes import Floats
 from idealpoint.models.kernel.tiles import Integers
 
-_TRAJECTORY_TARGET, _AFFINE_TARGET = 0.8, 0.44
+_TRAJECTORY_TARGET, _RANDOM_WALK_TARGET = 0.8, 0.44
 _LONGEST_STEP = 3.0
 
 
@@ -41,23 +43,32 @@ class Draws(NamedTuple):
 
 
 @inlined
-def _adapt(steps: Floats, index: int, surplus: float) -> None:
-    steps[index] = min(steps[index] * np.exp(surplus), _LONGEST_STEP)
+def _adapt(steps: Floats, index: int, gain: float, chance: float) -> None:
+    surplus = chance - (_RANDOM_WALK_TARGET if index else _TRAJECTORY_TARGET)
+    if gain > 0 and not np.isnan(chance):
+        steps[index] = min(steps[index] * np.exp(gain * surplus), _LONGEST_STEP)
 
 
 @inlined
 def _sweep(state: State, tuning: Tuning, rng: Generator, gain: float) -> None:
-    for dim in range(len(state.frame.centre)):
-        jump_spikes(state, tuning, dim, rng)
+    frame, positions, steps = state.frame, state.current.values.positions, tuning.steps
+    dims = len(positions)
     for index in range(len(state.layout.affine_moves)):
-        chance = move_scale(state, state.layout.affine_moves[index], tuning.steps[index + 1], rng)
-        _adapt(tuning.steps, index + 1, gain * (chance - _AFFINE_TARGET))
+        chance = move_scale(state, state.layout.affine_moves[index], steps[1 + dims + index], rng)
+        _adapt(steps, 1 + dims + index, gain, chance)
+    move_slip(frame, rng)
+    orient(frame, positions)
+    carry(tuning, frame, state.metric)
+
+    for dim in range(dims):
+        _adapt(steps, 1 + dim, gain, jump_spikes(state, tuning, dim, rng))
     trajectory(state, tuning, rng)
-    _adapt(tuning.steps, 0, gain * (state.work.statistics[ACCEPTANCE] - _TRAJECTORY_TARGET))
+    _adapt(steps, 0, gain, state.work.statistics[ACCEPTANCE])
     if tuning.bridge_rounds:
         aim(state, tuning)
     for _ in range(tuning.bridge_rounds):
         jump_bridges(state, tuning, rng)
+    measure_slip(frame, positions)
 
 
 @entry_point
@@ -85,6 +96,7 @@ def adopt_proposal(state: State) -> float:
     update_fit(state.tiles, state.buffers, state.proposal)
     copy_point(state.proposal, state.current)
     call(state.calls.frame)
+    orient(state.frame, state.current.values.positions)
     return log_density(state.current)
 
 

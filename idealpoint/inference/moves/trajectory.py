@@ -19,8 +19,8 @@ from idealpoint.inference.moves.calls import (
     update_fit,
     update_prior,
 )
+from idealpoint.inference.moves.frame import measure_slip
 from idealpoint.inference.moves.metric import (
-    carry_roots,
     colour,
     scale_motions,
     scale_positions,
@@ -66,7 +66,7 @@ def _bounce(layout: Layout, values: Floats, velocity: Floats, momentum: Floats) 
 @inlined
 def _drift(state: State, tuning: Tuning, time: float) -> None:
     work, values = state.work, state.proposal.values.flat
-    _add_directions(tuning.directions, tuning.extra_momentum, work)
+    _add_directions(tuning.carried_directions, tuning.extra_momentum, work)
     colour(state.metric, state.frame.axes, state.current.leader, tuning.hyper_scale, work.white)
     for index in range(len(values)):
         values[index] += time * work.white.flat[index]
@@ -92,8 +92,10 @@ def _kick(state: State, tuning: Tuning, time: float) -> None:
     for index in range(len(work.momentum)):
         work.momentum[index] += time * work.force.flat[index]
     copy(work.force.flat, work.narrow)
-    for direction in range(len(tuning.directions)):
-        tuning.extra_momentum[direction] += time * dot(tuning.directions[direction], work.narrow)
+    for direction in range(len(tuning.carried_directions)):
+        tuning.extra_momentum[direction] += time * dot(
+            tuning.carried_directions[direction], work.narrow
+        )
 
 
 @inlined
@@ -105,7 +107,6 @@ def _kinetic_energy(momentum: Floats, extra: Floats) -> float:
 def trajectory(state: State, tuning: Tuning, rng: Generator) -> None:
     """Make the move, and leave each seat's log-likelihood up to date."""
     current, proposal, work, layout = state.current, state.proposal, state.work, state.layout
-    carry_roots(tuning.motion_root, state.frame, state.metric.root)
     scale_motions(state.metric, current)
     scale_positions(state.metric, tuning, current.leader, layout.career_start, layout.increments)
     copy_point(current, proposal)
@@ -113,6 +114,7 @@ def trajectory(state: State, tuning: Tuning, rng: Generator) -> None:
         for index in range(len(momenta)):
             momenta[index] = rng.standard_normal()
     log_ratio = _kinetic_energy(work.momentum, tuning.extra_momentum) - log_density(current)
+    log_ratio -= measure_slip(state.frame, current.values.positions)
 
     # The step size varies widely, so that a chain can leave a region of unusual curvature.
     step = tuning.steps[0] * (0.6 + 0.6 * rng.random())
@@ -128,6 +130,7 @@ def trajectory(state: State, tuning: Tuning, rng: Generator) -> None:
     update_prior(state.calls, proposal)
     update_fit(state.tiles, state.buffers, proposal)
     log_ratio += log_density(proposal) - _kinetic_energy(work.momentum, tuning.extra_momentum)
+    log_ratio += measure_slip(state.frame, proposal.values.positions)
     work.statistics[ACCEPTANCE] = acceptance_chance(log_ratio)
     work.statistics[DIVERGING] = not log_ratio > -_DIVERGENT_ERROR
     if accepts(rng, log_ratio):

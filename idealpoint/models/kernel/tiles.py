@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from idealpoint.models.kernel.lanes import WIDTH
 
@@ -38,14 +38,19 @@ class Buffers(NamedTuple):
 
 
 def tile_votes(
-    matrix: NDArray[np.int8], group_of_motion: Integers, seat_of: Integers, probit: bool
+    matrix: NDArray[np.int8],
+    group_of_motion: Integers,
+    seat_of: Integers,
+    probit: bool,
+    apart: ArrayLike,
 ) -> Tiles:
     """Lay out a vote matrix. `seat_of` gives each legislator's seat in each group."""
-    # Motions with the same voters go together, and among them the lopsided ones.
+    # Motions with the same voters go together, so that few rows are needed.
     voted = matrix != 0
     first_voter, last_voter = voted.argmax(axis=0), voted[::-1].argmax(axis=0)
-    lopsided = np.abs(matrix.sum(axis=0)) > 0.8 * voted.sum(axis=0)
-    order = np.lexsort((last_voter, first_voter, lopsided, group_of_motion))
+    order = np.lexsort(
+        (last_voter, first_voter, np.broadcast_to(apart, first_voter.shape), group_of_motion)
+    )
     place = np.empty(len(order), np.int64)
     votes: list[NDArray[np.int8]] = []
     seats = []

@@ -1,0 +1,59 @@
+import arviz as az
+import numpy as np
+import pytest
+import xarray as xr
+
+from idealpoint.inference.convergence import Kind, Quantities, diagnose
+
+
+def judge(kind, draws, variable="x"):
+    quantities = Quantities(kind, variable, [""] * draws.shape[-1], draws)
+    return diagnose([quantities], stop_early=False)
+
+
+@pytest.fixture
+def noise():
+    return np.random.default_rng(1).standard_normal((4, 1000, 3))
+
+
+def test_independent_draws_pass_with_the_figures_of_arviz(noise):
+    convergence, labelled = (
+        judge(Kind.IDEAL_POINT, noise),
+        xr.DataArray(noise, dims=("chain", "draw", "x")),
+    )
+    assert convergence.converged
+    np.testing.assert_allclose(convergence.table["r_hat"], az.rhat(labelled))
+    np.testing.assert_allclose(convergence.table["ess_bulk"], az.ess(labelled))
+
+
+def test_a_small_disagreement_fails_ideal_points_but_not_motions(noise):
+    noise[0] += 0.45
+    assert not judge(Kind.IDEAL_POINT, noise).converged
+    assert judge(Kind.MOTION, noise).converged
+
+
+def test_too_few_effective_draws_fail(noise):
+    assert "ESS down to" in repr(judge(Kind.CHAMBER, np.repeat(noise[:, :50], 20, axis=1)))
+
+
+def test_a_probability_needs_a_small_monte_carlo_error(noise):
+    assert judge(Kind.PROBABILITY, noise > 0).converged
+    assert not judge(Kind.PROBABILITY, noise[:, :200] > 0).converged
+
+
+@pytest.mark.parametrize("kind", list(Kind))
+def test_constant_indicators_pass_only_if_the_chains_agree(kind):
+    draws = np.ones((4, 1000, 1), np.int8)
+    assert judge(kind, draws).converged
+    draws[0] = 0
+    assert not judge(kind, draws).converged
+
+
+def test_a_lone_chain_is_compared_with_itself(noise):
+    assert judge(Kind.IDEAL_POINT, noise[:1]).converged
+    assert not judge(Kind.IDEAL_POINT, noise[:1].cumsum(axis=1)).converged
+
+
+def test_chains_on_different_axes_are_reported_as_such(noise):
+    noise[:2] += 5
+    assert "different axes" in repr(judge(Kind.CHAMBER, noise, "n_relevant"))

@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+import idealpoint as ip
+from tests.chambers import tiny_model
+
+
+def test_increments_are_the_default_from_three_periods_on():
+    assert not tiny_model(2).specification.increments
+    assert tiny_model(3).specification.increments
+    assert not tiny_model(3, ordered=False).specification.increments
+
+
+def test_an_absence_is_spanned_by_one_comparison():
+    seats = tiny_model(3).specification.seats
+    pairs = seats.comparisons(ordered=True)
+    assert seats.group[pairs[seats.legislator[pairs[:, 0]] == 0]].tolist() == [[0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"link": "cloglog"}, "Allowed: logit, probit"),
+        ({"dims": 6}, "Allowed: 1 to 5"),
+        ({"dims": 4}, "at least 6 legislators"),
+        ({"ordered": False, "change_prior": "increment"}, "ordered periods"),
+        ({"periods": 17, "ordered": False}, "17 kinds; the limit is 16"),
+        ({"bridges": ["M2"], "changers": ["M2"]}, "both a bridge and a changer"),
+        ({"changers": ["M1"]}, "Member 1 did not vote in two groups"),
+        ({"anchors": ["M2"]}, "needs 2 different anchors"),
+        ({"anchors": {"M2": 1, "M3": 1}}, "must be apart"),
+    ],
+)
+def test_a_model_that_cannot_be_fitted_is_refused_when_it_is_made(options, message):
+    with pytest.raises(ip.InputError, match=message):
+        tiny_model(**options)
+
+
+def test_a_legislator_without_votes_is_named():
+    specification = tiny_model().specification
+    matrix = specification.votes.matrix.copy()
+    matrix[2] = 0
+    with pytest.raises(ip.InputError, match="Member 3 cast no vote"):
+        replace(specification, votes=replace(specification.votes, matrix=matrix))
