@@ -14,6 +14,9 @@ from idealpoint.analysis.text.calibration import logistic_line, straight_line
 from idealpoint.analysis.text.estimator import Floats, TermEstimator, inner_folds
 from idealpoint.analysis.text.scorer import Scorer
 
+# Ridge can use words that are too rare for the paper's methods.
+SHARE_OF_CUT_OFF = 0.2
+
 
 class _FromRates:
     def __sklearn_tags__(self) -> Any:
@@ -24,8 +27,7 @@ class _FromRates:
 
 
 class _Default(TermEstimator):
-    # Ridge can use words that are too rare for the paper's methods.
-    _share_of_cut_off = 0.2
+    _share_of_cut_off = SHARE_OF_CUT_OFF
 
     def __init__(
         self,
