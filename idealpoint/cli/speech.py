@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from idealpoint.analysis.text.evaluation import Evaluation
 
 app = App(name="speech", help="What words reveal of party and ideology.")
+app.command("idealpoint.cli.compare:compare")
 
 Sources = Annotated[list[Path], Parameter(negative="")]
 Repeated = Annotated[tuple[str, ...], Parameter(negative="", show_default=False)]
