@@ -1,5 +1,13 @@
 from .analysis.checks.timeline import midterm as midterm
 from .analysis.loo import compare_fits as compare_fits
+from .analysis.text.default import IdeologyRegressor as IdeologyRegressor
+from .analysis.text.default import PartyClassifier as PartyClassifier
+from .analysis.text.evaluation import evaluate_speech as evaluate_speech
+from .analysis.text.folds import person_folds as person_folds
+from .analysis.text.model import SpeechModel as SpeechModel
+from .analysis.text.model import train_speech as train_speech
+from .analysis.text.terms import Cleaning as Cleaning
+from .analysis.text.terms import count_terms as count_terms
 from .checks import batch as batch
 from .checks import placebo as placebo
 from .checks import power as power
@@ -11,6 +19,9 @@ from .data.kinds import with_kinds as with_kinds
 from .data.read import read_votes as read_votes
 from .data.selection import select_votes as select_votes
 from .data.simulate import simulate_chamber as simulate_chamber
+from .data.speech.corpus import Corpus as Corpus
+from .data.speech.read import read_corpus as read_corpus
+from .data.speech.simulate import simulate_speeches as simulate_speeches
 from .data.votes import Votes as Votes
 from .errors import InputError as InputError
 from .fit import Fit as Fit
@@ -19,3 +30,4 @@ from .inference.step import BridgeStep as BridgeStep
 from .model import BridgeModel as BridgeModel
 from .models.prior import Prior as Prior
 from .parallel import Workers as Workers
+from .reports.text.output import write_evaluation as write_evaluation

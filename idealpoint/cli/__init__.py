@@ -1,5 +1,7 @@
 """The command line: parse, call the library, write files."""
 
+import io
+import sys
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError
@@ -28,6 +30,8 @@ app.command("idealpoint.cli.speech:app", name="speech")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names may hold letters that the terminal lacks
+        sys.stdout.reconfigure(errors="replace")
     try:
         return int(app(arguments, exit_on_error=False, error_console=errors))
     except CycloptsError:
