@@ -9,6 +9,7 @@ from typing import Any, Self
 import pymc as pm
 
 import idealpoint.inference.step  # noqa: F401  (lets pm.sample find the step)
+from idealpoint.data.account import as_html
 from idealpoint.data.grouping import group_motions
 from idealpoint.data.groups import Groups
 from idealpoint.data.votes import Votes
@@ -133,6 +134,11 @@ class BridgeModel:
 
     def __repr__(self) -> str:
         return f"BridgeModel: {self.specification}\n{self.priors}"
+
+    def _repr_html_(self) -> str:
+        return as_html(
+            f"BridgeModel: {self.specification}", list(self.priors.descriptions().items())
+        )
 
 
 def _ids(votes: Votes, names: Sequence[str]) -> tuple[str, ...]:

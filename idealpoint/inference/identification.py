@@ -26,8 +26,8 @@ class Identification:
     Attributes
     ----------
     order
-        For each reported dimension, the sampler's. The spikes leave the posterior symmetric only under
-        reordering and reflection, so indicators and their shares get no more.
+        For each reported dimension, the sampler's. The spikes leave the posterior symmetric only
+        under reordering and reflection, so indicators and their shares get no more.
     """
 
     centre: Floats
@@ -55,7 +55,7 @@ class Identification:
         )
 
     def turn(self, raw: Floats, axis: int) -> Floats:
-        """Turn one axis of the positions' mean or precision as the positions are, in its own units."""
+        """Turn one axis of the positions' mean or precision with them, keeping its units."""
         left, _, right = np.linalg.svd(self.matrix)
         turned = np.einsum("cdkl,cd...l->cd...k", left @ right, np.moveaxis(raw, axis, -1))
         return np.asarray(np.moveaxis(turned, -1, axis))

@@ -23,7 +23,10 @@ _WINDOW_ENDS = (0.01, 0.02, 0.04, 0.07, 0.12, 0.2, 0.4, 0.85)
 _JUMPS_FROM, _TURN_UNTIL, _DIRECTIONS_FROM, _ATTEND_FROM = 0.07, 0.07, 0.2, 0.85
 _SWEEPS_PER_LOOK = 8
 
-_DURATION = 2.7
+_DURATION = 2.8
+# A unanimous motion roams on its prior until it meets a wall, where it would surprise a voter. The
+# curvature there, far above its mean, would set the step size for everything.
+_WALL = 0.6
 _SEAT_FLOOR = 1e-3
 _LEAST_FLIPS, _SELDOM = 0.02, 0.05
 _FIRMNESS = 1 / 0.15**2
@@ -113,6 +116,7 @@ def _tuning(chain: Chain, curvature: Curvature, steps: Floats, *, jumps: bool) -
     return Tuning(
         motion_root=np.ascontiguousarray(root.transpose(1, 2, 0)),
         motion_centre=centre,
+        motion_damping=np.sqrt(1 + _WALL / of_motions[:, 0, 0]),
         tile_attention=np.full((target.dims, len(target.tiles.tile_start) - 1), float(jumps)),
         seat_precision=np.maximum(curvature["seat"], _SEAT_FLOOR),
         seat_centre=curvature["seat_mean"],

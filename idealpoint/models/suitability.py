@@ -10,6 +10,7 @@ from pymc.distributions.distribution import support_point
 from pymc.distributions.transforms import _default_transform
 from pymc.exceptions import NotConstantValueError
 from pymc.logprob.transforms import IntervalTransform, LogOddsTransform, LogTransform
+from pymc.logprob.utils import ParameterValueError
 from pymc.pytensorf import constant_fold
 from pytensor.tensor import TensorVariable
 
@@ -63,6 +64,8 @@ def check_suitable(name: str, prior: AnyPrior, tied: Mapping[str, float], length
         density = pm.logp(variable, support_point(variable)).eval(mode="FAST_COMPILE")
         if not np.isfinite(density).all():
             raise ValueError("its parameters leave it no density")
+    except ParameterValueError as error:
+        raise InputError(f"{describe(prior)} does not suit {name}: it needs {error}.") from error
     except (TypeError, ValueError, NotImplementedError, AttributeError) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
         raise InputError(

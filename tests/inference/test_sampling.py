@@ -168,8 +168,10 @@ import json, numba.core.event as events, idealpoint as ip
 votes, means = ip.simulate_chamber({legislators}, {motions}, seed=1).votes, []
 with events.install_recorder("numba:compile") as compiled:
     for alpha in {alphas}:
-        model = ip.BridgeModel(votes, priors={{"share_relevant": ip.Prior("Beta", alpha=alpha, beta=5000)}})
-        means.append(float(model.fit(chains=1, draws=50, progress=False).draws["share_relevant"].mean()))
+        prior = ip.Prior("Beta", alpha=alpha, beta=5000)
+        model = ip.BridgeModel(votes).with_priors(share_relevant=prior)
+        fit = model.fit(chains=1, draws=50, seed=1, progress=False)
+        means.append(float(fit.draws["share_relevant"].mean()))
 print(json.dumps([means, len(compiled.buffer)]))
 """
 

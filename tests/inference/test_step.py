@@ -60,7 +60,7 @@ def test_a_term_that_reads_idle_values_is_refused(name):
 
 def test_a_model_whose_likelihood_was_altered_is_refused():
     model = tiny_model().build()
-    with pytest.raises(ip.InputError, match="altered|must be the one"):
+    with pytest.raises(ip.InputError, match=r"altered|must be the one"):
         ip.BridgeStep(model=pm.do(model, {"ideal_point": np.zeros((5, 2, 1))}))
 
 

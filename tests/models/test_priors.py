@@ -67,7 +67,7 @@ def test_a_wide_variance_becomes_the_inverse_wishart_with_that_diagonal():
         ({"share_changing": 1.5}, "cannot be fixed"),
         ({"intercept": 0}, "cannot be fixed"),
         ({"intercept": Prior("StudentT")}, "nu"),
-        ({"intercept": Prior("Normal", sigma=-1)}, "no density"),
+        ({"intercept": Prior("Normal", sigma=-1)}, "it needs sigma > 0"),
         ({"intercept": pm.Poisson.dist(3)}, "not a proper continuous"),
         ({"intercept": pm.Flat.dist()}, "not a proper continuous"),
         ({"intercept": Prior("Normal", mu=[0, 1])}, "shape"),
@@ -87,13 +87,20 @@ def test_an_unsuitable_prior_is_refused_with_the_reason(priors, message):
 def test_unknown_distributions_and_parameters_list_what_is_allowed():
     with pytest.raises(ip.InputError, match=r"Did you mean StudentT\? Allowed: .*Laplace"):
         Prior("student_t")
-    with pytest.raises(ip.InputError, match="no parameter 'df'. Allowed: nu, mu"):
+    with pytest.raises(ip.InputError, match=r"no parameter 'df'. Allowed: nu, mu"):
         Prior("StudentT", df=4)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_toml_file_gives_the_same_priors_however_it_is_saved(tmp_path, encoding):
-    text = '# Rodríguez\r\nshare_changing = 0.2\r\n[ideal_point]\r\ndistribution = "StudentT"\r\nnu = 4\r\n'
+    lines = (
+        "# Rodríguez",
+        "share_changing = 0.2",
+        "[ideal_point]",
+        'distribution = "StudentT"',
+        "nu = 4",
+    )
+    text = "\r\n".join(lines)
     (path := tmp_path / "priors.toml").write_bytes(text.encode(encoding))
     assert read_priors(path) == {"share_changing": 0.2, "ideal_point": Prior("StudentT", nu=4)}
 

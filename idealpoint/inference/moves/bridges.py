@@ -21,7 +21,7 @@ from idealpoint.inference.moves.regrouping import (
     regroup_periods,
 )
 from idealpoint.inference.moves.state import VOTES, State, Tuning
-from idealpoint.models.kernel.jit import inlined, kernel
+from idealpoint.models.kernel.jit import inlined, kernel, pasted
 from idealpoint.models.kernel.passes import (
     add_gradient,
     seat_log_likelihood,
@@ -129,7 +129,7 @@ def _place(state: State, tuning: Tuning, career: Career, rng: Generator) -> floa
     return log_ratio
 
 
-@inlined
+@pasted
 def _propose(state: State, tuning: Tuning, career: Career, rng: Generator) -> float:
     leader, sides, partitions = state.current.leader, state.work.sides, state.layout.partitions
     if partitions:
@@ -144,7 +144,7 @@ def _propose(state: State, tuning: Tuning, career: Career, rng: Generator) -> fl
     return log_ratio
 
 
-@inlined
+@pasted
 def _decide(state: State, career: Career, log_ratio: float, rng: Generator) -> bool:
     """Accept one legislator's proposal on their own terms, or take it back."""
     current, proposal, gain = state.current, state.proposal, 0.0

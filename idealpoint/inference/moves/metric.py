@@ -57,9 +57,14 @@ def carry(tuning: Tuning, frame: Frame, metric: Metric) -> None:
 
 
 @kernel
-def scale_motions(metric: Metric, point: Point) -> None:
+def scale_motions(metric: Metric, damping: Floats, point: Point) -> None:
+    """Turn the carried roots, which the spikes are done with, into the trajectory's metric."""
     root, inverse = metric.root, metric.inverse_diagonal
     terms, _, motions = root.shape
+    for row in range(terms):
+        for column in range(row, terms):
+            for motion in range(motions):
+                root[row, column, motion] *= damping[motion]
     for motion in range(motions):
         inverse[0, motion] = 1 / root[0, 0, motion]
     for term in range(1, terms):

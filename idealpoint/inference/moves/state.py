@@ -93,6 +93,7 @@ class Tuning(NamedTuple):
 
     motion_root: Floats  # term by term by motion: upper Cholesky factors of the curvature
     motion_centre: Floats  # term by motion: the root times the typical value under the slab
+    motion_damping: Floats  # by how much a trajectory slows each motion
     tile_attention: Floats  # dimension by tile: how often to try its spikes
     seat_precision: Floats  # dimension by seat: the likelihood's curvature
     seat_centre: Floats

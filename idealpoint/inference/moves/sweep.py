@@ -21,7 +21,7 @@ from idealpoint.inference.moves.metric import carry
 from idealpoint.inference.moves.spikes import jump_spikes
 from idealpoint.inference.moves.state import ACCEPTANCE, DIVERGING, VOTES, State, Tuning
 from idealpoint.inference.moves.trajectory import trajectory
-from idealpoint.models.kernel.jit import entry_point, inlined
+from idealpoint.models.kernel.jit import entry_point, inlined, pasted
 from idealpoint.models.kernel.passes import Floats
 from idealpoint.models.kernel.tiles import Integers
 
@@ -49,7 +49,7 @@ def _adapt(steps: Floats, index: int, gain: float, chance: float) -> None:
         steps[index] = min(steps[index] * np.exp(gain * surplus), _LONGEST_STEP)
 
 
-@inlined
+@pasted
 def _sweep(state: State, tuning: Tuning, rng: Generator, gain: float) -> None:
     frame, positions, steps = state.frame, state.current.values.positions, tuning.steps
     dims = len(positions)

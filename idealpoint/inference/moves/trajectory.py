@@ -27,7 +27,7 @@ from idealpoint.inference.moves.metric import (
     whiten,
 )
 from idealpoint.inference.moves.state import ACCEPTANCE, DIVERGING, Layout, State, Tuning, Workspace
-from idealpoint.models.kernel.jit import inlined, kernel
+from idealpoint.models.kernel.jit import inlined, kernel, pasted
 from idealpoint.models.kernel.passes import Floats, add_gradient, set_motions, set_positions
 from idealpoint.models.kernel.tiles import Rows
 
@@ -63,7 +63,7 @@ def _bounce(layout: Layout, values: Floats, velocity: Floats, momentum: Floats) 
             momentum[index] = -momentum[index]
 
 
-@inlined
+@pasted
 def _drift(state: State, tuning: Tuning, time: float) -> None:
     work, values = state.work, state.proposal.values.flat
     _add_directions(tuning.carried_directions, tuning.extra_momentum, work)
@@ -73,7 +73,7 @@ def _drift(state: State, tuning: Tuning, time: float) -> None:
     _bounce(state.layout, values, work.white.flat, work.momentum)
 
 
-@inlined
+@pasted
 def _update_force(state: State) -> None:
     """The gradient of the whole log density at the proposal."""
     values, force = state.proposal.values, state.work.force
@@ -84,7 +84,7 @@ def _update_force(state: State) -> None:
     add_gradient(state.tiles, state.buffers, force.motions, force.positions)
 
 
-@inlined
+@pasted
 def _kick(state: State, tuning: Tuning, time: float) -> None:
     work = state.work
     _update_force(state)
@@ -107,7 +107,7 @@ def _kinetic_energy(momentum: Floats, extra: Floats) -> float:
 def trajectory(state: State, tuning: Tuning, rng: Generator) -> None:
     """Make the move, and leave each seat's log-likelihood up to date."""
     current, proposal, work, layout = state.current, state.proposal, state.work, state.layout
-    scale_motions(state.metric, current)
+    scale_motions(state.metric, tuning.motion_damping, current)
     scale_positions(state.metric, tuning, current.leader, layout.career_start, layout.increments)
     copy_point(current, proposal)
     for momenta in (work.momentum, tuning.extra_momentum):

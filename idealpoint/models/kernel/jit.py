@@ -36,6 +36,11 @@ def inlined[F: Callable[..., Any]](function: F) -> F:
     return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
+def pasted[F: Callable[..., Any]](function: F) -> F:
+    """Paste a function into its one caller. Numba would otherwise optimise all it calls again."""
+    return _compile(function, inline="always")
+
+
 def vectorised[F: Callable[..., Any]](function: F) -> F:
     """Compile a function whose sums may be reordered."""
     return _compile(function, no_cpython_wrapper=True, fastmath={"reassoc", "contract"})

@@ -15,7 +15,7 @@ from idealpoint.models.kernel.lanes import Lanes, maximum, minimum, repeat, wher
 type Rational = tuple[Coefficients, Coefficients]
 
 # Margins past which a function has no more to approximate.
-_LOGIT_END, _PROBIT_END, _PROBIT_FAR = 17.0, 5.6, 100.0
+_LOGIT_END, _PROBIT_END, _PROBIT_FAR = 17.0, 5.2, 100.0
 _LOGIT_SLOPE_END, _PROBIT_SLOPE_END = 11.5, 4.8
 
 
@@ -29,7 +29,7 @@ def _fit_vanishing_tail(log_cdf: np.ufunc, end: float, degrees: tuple[int, int])
 def _fit_probit_surprise() -> Rational:
     t = np.linspace(0, 1, 400) ** 3 * _PROBIT_FAR
     excess = log_ndtr(-t) + t**2 / 2
-    return fit_rational(t, excess, factor=np.ones_like(t), tolerance=1 + t**2, degrees=(4, 4))
+    return fit_rational(t, excess, factor=np.ones_like(t), tolerance=1 + t**2, degrees=(5, 4))
 
 
 def _fit_logit_slope() -> Rational:
@@ -50,7 +50,7 @@ def _fit_probit_slope() -> Rational:
 
 
 _LOGIT_TAIL = _fit_vanishing_tail(log_expit, _LOGIT_END, (4, 5))
-_PROBIT_TAIL = _fit_vanishing_tail(log_ndtr, _PROBIT_END, (4, 4))
+_PROBIT_TAIL = _fit_vanishing_tail(log_ndtr, _PROBIT_END, (4, 5))
 _PROBIT_SURPRISE = _fit_probit_surprise()
 _LOGIT_SLOPE = _fit_logit_slope()
 _PROBIT_SLOPE = _fit_probit_slope()

@@ -51,20 +51,31 @@ def _margin(buffers: Buffers, dims: int, tile: int, seat: int, votes: Lanes) -> 
 
 
 @inlined
-def _row_log_likelihood(tiles: Tiles, buffers: Buffers, row: int, tile: int, seat: int) -> Lanes:
+def _row_log_likelihood(
+    tiles: Tiles, buffers: Buffers, dims: int, at: tuple[int, int, int]
+) -> Lanes:
+    row, tile, seat = at
     votes = load(tiles.votes, row)
-    margin = _margin(buffers, buffers.positions.shape[1], tile, seat, votes)
-    return votes * votes * log_probability(tiles.probit, margin)
+    return votes * votes * log_probability(tiles.probit, _margin(buffers, dims, tile, seat, votes))
 
 
-@kernel
-def seat_log_likelihood(tiles: Tiles, buffers: Buffers, seat: int) -> float:
-    """Log-likelihood of one legislator's votes in one group."""
+@inlined
+def _sum_over_seat(tiles: Tiles, buffers: Buffers, dims: int, seat: int) -> Lanes:
     sums = repeat(0.0)
     for index in range(tiles.seat_start[seat], tiles.seat_start[seat + 1]):
         row = tiles.seat_rows[np.uint64(index)]
-        sums = sums + _row_log_likelihood(tiles, buffers, row, tiles.row_tile[np.uint64(row)], seat)
-    return float(total(sums))
+        at = row, tiles.row_tile[np.uint64(row)], seat
+        sums = sums + _row_log_likelihood(tiles, buffers, dims, at)
+    return sums
+
+
+@inlined
+def seat_log_likelihood(tiles: Tiles, buffers: Buffers, seat: int) -> float:
+    """Log-likelihood of one legislator's votes in one group."""
+    dims = buffers.positions.shape[1]
+    if dims == 1:
+        return float(total(_sum_over_seat(tiles, buffers, 1, seat)))
+    return float(total(_sum_over_seat(tiles, buffers, dims, seat)))
 
 
 @kernel
@@ -72,7 +83,8 @@ def tile_log_likelihood(tiles: Tiles, buffers: Buffers, tile: int) -> Lanes:
     """Log-likelihood of each motion in one tile."""
     sums = repeat(0.0)
     for row in range(tiles.tile_start[tile], tiles.tile_start[tile + 1]):
-        sums = sums + _row_log_likelihood(tiles, buffers, row, tile, tiles.row_seat[np.uint64(row)])
+        at = row, tile, tiles.row_seat[np.uint64(row)]
+        sums = sums + _row_log_likelihood(tiles, buffers, buffers.positions.shape[1], at)
     return sums
 
 
