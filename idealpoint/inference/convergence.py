@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 MAX_R_HAT, MAX_LOOSE_R_HAT, MIN_ESS, MAX_MCSE = 1.01, 1.05, 400, 0.015
 MIN_DRAWS = 10
-_BLOCK = 256  # quantities at a time, which bounds memory
-_AXES = {"chain_axis": 0, "draw_axis": 1}
+_BLOCK = 64  # quantities at a time, which bounds memory
 
 
 class Kind(StrEnum):
@@ -105,19 +105,42 @@ def _statistics(kind: Kind, draws: NDArray[Any]) -> dict[str, NDArray[Any]]:
     varies = (draws != draws[:1, :1]).any(axis=(0, 1))
     r_hat, bulk, tail, mcse = np.full((4, len(varies)), np.nan)
     if varies.any():
-        # ArviZ takes one quantity at a time, so each should be contiguous.
-        values = np.moveaxis(np.moveaxis(draws, -1, 0)[varies].astype(float, order="C"), 0, -1)
+        values = np.ascontiguousarray(np.moveaxis(draws, -1, 0)[varies])
         with np.errstate(divide="ignore", invalid="ignore"):
-            method = "split" if kind == Kind.PROBABILITY else "rank"
-            r_hat[varies] = array_stats.rhat(values, method=method, **_AXES)
             if kind == Kind.PROBABILITY:
-                mcse[varies] = array_stats.mcse(values, method="mean", **_AXES)
-            elif kind != Kind.MOTION:
-                bulk[varies] = array_stats.ess(values, method="bulk", **_AXES)
-                tail[varies] = array_stats.ess(values, method="tail", prob=(0.05, 0.95), **_AXES)
+                r_hat[varies] = array_stats.rhat(values.astype(float), method="split")
+                mcse[varies] = array_stats.mcse(values.astype(float), method="mean")
+            else:
+                scores = _normal_scores(values)
+                folded = _normal_scores(np.abs(values - np.median(values, (1, 2), keepdims=True)))
+                r_hat[varies] = np.fmax(
+                    *array_stats.rhat(np.stack([scores, folded]), method="split")
+                )
+            if kind in (Kind.CHAMBER, Kind.IDEAL_POINT):
+                bulk[varies] = array_stats.ess(scores, method="mean")
+                tail[varies] = array_stats.ess(
+                    values.astype(float), method="tail", prob=(0.05, 0.95)
+                )
         # Chains that are each constant, at different values, have no variance to compare with.
         r_hat[varies & (draws == draws[:, :1]).all(axis=(0, 1))] = np.inf
     limit = MAX_R_HAT if kind in (Kind.CHAMBER, Kind.IDEAL_POINT) else MAX_LOOSE_R_HAT
     fails = (r_hat >= limit) | (bulk < MIN_ESS) | (tail < MIN_ESS) | (mcse >= MAX_MCSE)
     fails |= ~np.isfinite(draws).all(axis=(0, 1))
     return {"r_hat": r_hat, "ess_bulk": bulk, "ess_tail": tail, "mcse": mcse, "passes": ~fails}
+
+
+def _normal_scores(values: NDArray[Any]) -> NDArray[np.float64]:
+    """ArviZ's rank normalisation, for all quantities at once: one at a time outlasts sampling."""
+    flat = values.reshape(len(values), -1)
+    size, order = flat.shape[1], flat.argsort(axis=1)
+    ordered = np.take_along_axis(flat, order, 1)
+    # Tied values share the mean of their first and last place.
+    starts = np.ones(flat.shape, bool)
+    starts[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    first = np.flatnonzero(starts)
+    lengths = np.diff(first, append=flat.size)
+    by_twice_the_place = ndtri((np.arange(2 * size - 1) / 2 + 5 / 8) / (size + 1 / 4))
+    in_order = np.repeat(by_twice_the_place[2 * (first % size) + lengths - 1], lengths)
+    scores = np.empty(flat.shape)
+    np.put_along_axis(scores, order, in_order.reshape(flat.shape), 1)
+    return scores.reshape(values.shape)

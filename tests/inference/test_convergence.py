@@ -17,6 +17,8 @@ def noise():
 
 
 def test_independent_draws_pass_with_the_figures_of_arviz(noise):
+    noise[..., 1] = np.maximum(noise[..., 1], 0)  # ties, as in a spike
+    noise[..., 2] = noise[..., 2].round()
     convergence, labelled = (
         judge(Kind.IDEAL_POINT, noise),
         xr.DataArray(noise, dims=("chain", "draw", "x")),
