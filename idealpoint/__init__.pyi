@@ -31,3 +31,4 @@ from .model import BridgeModel as BridgeModel
 from .models.prior import Prior as Prior
 from .parallel import Workers as Workers
 from .reports.text.output import write_evaluation as write_evaluation
+from .talk import compare_speech as compare_speech

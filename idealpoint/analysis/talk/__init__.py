@@ -1,0 +1,1 @@
+"""Talk against votes: where speech places each legislator, and whether it follows their votes."""

@@ -1,0 +1,1 @@
+"""The words, figures and report of talk against votes."""
