@@ -1,6 +1,5 @@
 """The result of a batch."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -8,7 +7,6 @@ from matplotlib.ticker import MaxNLocator
 
 from idealpoint.analysis.changes import LIKELY
 from idealpoint.analysis.checks.batch import CONVERGED, BatchStudy
-from idealpoint.analysis.draws import along
 from idealpoint.data.text import counted, listing, shorten
 from idealpoint.reports.checks.check import Check, headed
 from idealpoint.reports.figures.axes import height_for, name_rows
@@ -48,14 +46,12 @@ class Batch(BatchStudy, Check):
         boxes = [Verdict("bad", f"{name} failed.", why) for name, why in failed[:_MOST_FAILURES]]
         if rest := [name for name, _ in failed[_MOST_FAILURES:]]:
             boxes.append(Verdict("bad", f"{len(rest)} more failed.", listing(rest, len(rest))))
-        text = (
-            "Positions and shifts cannot be compared between chambers, and more votes reveal more."
-        )
+        text = "Positions and shifts do not compare across them, and more votes find more changers."
         return [*boxes, Verdict("note", "Each chamber has a scale of its own.", text)]
 
     def _sections(self) -> list[Section]:
         headings = {name: name.replace("_", " ").capitalize() for name in self.table}
-        table = self.table.drop(columns="seed").replace("", np.nan).dropna(axis=1, how="all")
+        table = self.table.drop(columns=["seed", "problem"]).dropna(axis=1, how="all")
         caption = "Legislators with a probability of change above 0.5."
         caption = "Posterior means on the first dimension." if self.legislators.empty else caption
         chart = Chart(self.figure, caption, "One row for each chamber.")
@@ -101,13 +97,13 @@ def _figure(batch: BatchStudy) -> Figure:
 
 
 def _positions(figure: Figure, axes: Axes, batch: BatchStudy) -> None:
-    table = along(batch.positions, 1)
+    table = batch.positions
+    # The column's name depends on whether a chamber has one dimension or more.
+    first = table.filter(regex="^ideal_point(_1)?$").sum(axis=1)
     parties, row = (
         Parties(table["party"]),
         pd.Index(batch.table["chamber"]).get_indexer(table["chamber"]),
     )
-    parties.scatter(
-        axes, table["ideal_point"], row, table["party"], s=10, alpha=0.6, rasterized=True
-    )
+    parties.scatter(axes, first, row, table["party"], s=10, alpha=0.6, rasterized=True)
     axes.set_xlabel("Ideal point")
     parties.add_key(figure)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import ClassVar
@@ -94,7 +95,10 @@ class Check(Record, ABC):
             f"Do not rely on what comes from: {listing(short)}. Sample for longer; without a set "
             "number of draws, each fit goes on until it has converged or reached its limit.",
         )
-        return [warning, *boxes]
+        return [
+            warning,
+            *(replace(box, tone="note") if box.tone == "good" else box for box in boxes),
+        ]
 
     def _fits_section(self) -> Section:
         fits = self.fits.sort_values("converged", kind="stable")

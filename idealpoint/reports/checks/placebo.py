@@ -18,9 +18,12 @@ _KINDS = {
     Kind.EVENT_WINDOW: "window around the split",
     Kind.WINDOW: "window on one side",
 }
-_METHOD = (
+_SHUFFLING = (
     "Shuffling deals the motions into groups of the same sizes at random, so whatever it finds is "
-    "a false alarm. A cut of all the votes at another date still has the event on one side, so it "
+    "a false alarm."
+)
+_IN_TIME = (
+    "A cut of all the votes at another date still has the event on one side, so it "
     "is a weak placebo. Windows are the fair comparison: each has the same number of motions, and "
     "only one has the event inside it. Windows may overlap and are few, so their counts describe "
     "the record and are not a significance test."
@@ -144,7 +147,8 @@ class Placebo(PlaceboStudy, Check):
             "motions_before": "Motions before",
             "motions_after": "Motions after",
         }
-        table = self.table.assign(kind=self.table["kind"].map(_KINDS)).dropna(axis=1, how="all")
+        table = self.table.assign(kind=self.table["kind"].map(_KINDS))
+        table = table.replace({"split": {"": None}}).dropna(axis=1, how="all")
         counts: list[Block] = [
             Chart(
                 self.figure,
@@ -152,7 +156,7 @@ class Placebo(PlaceboStudy, Check):
                 "the expected number of changers, which needs no threshold.",
                 "Bars of the number of changers under the real grouping and under each placebo.",
             ),
-            _METHOD,
+            f"{_SHUFFLING} {_IN_TIME}" if self._observed["split"] else _SHUFFLING,
             headed(table, headings, "Every fit", {"expected_changers": ".1f"}),
         ]
         sections = [Section("How many changers", counts)]

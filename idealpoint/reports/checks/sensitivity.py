@@ -49,21 +49,20 @@ class Sensitivity(SensitivityStudy, Check):
         if depends.empty:
             text = "Every legislator stays on the same side of 0.5."
             return [Verdict("good", "No verdict depends on the choices tried.", text)]
-        cases = [
-            f"{row.label} ({row.lowest:.2f} to {row.highest:.2f})" for row in depends.itertuples()
-        ]
-        turned = self._by_choice().set_index("choice")[["gained", "lost"]].sum(axis=1)
-        causes = [
-            f"{name} ({count})" for name, count in turned.nlargest(len(turned)).items() if count
-        ]
-        return [
-            Verdict(
-                "warning",
-                f"The verdict on {counted(len(depends), 'legislators')} depends on a choice.",
-                f"Report these with their range: {listing(cases, 10)}. Verdicts overturned, by "
-                f"choice: {listing(causes)}.",
-            )
-        ]
+        found, by_choice = depends[AS_SPECIFIED] > LIKELY, self._by_choice().set_index("choice")
+        boxes = []
+        for rows, column, headline in (
+            (depends[found], "lost", "Some choices lose {}."),
+            (depends[~found], "gained", "Some choices add {}."),
+        ):
+            if len(rows):
+                counts = by_choice[column].sort_values(ascending=False, kind="stable")
+                causes = [f"{name}: {count}" for name, count in counts.items() if count]
+                cases = [f"{r.label} {r.lowest:.2f} to {r.highest:.2f}" for r in rows.itertuples()]
+                text = f"By choice, {listing(causes)}. Report the range: {listing(cases, 10)}."
+                changers = counted(len(rows), "changers")
+                boxes.append(Verdict("warning", headline.format(changers), text))
+        return boxes
 
     def _by_choice(self) -> pd.DataFrame:
         each, own = self.table[list(self.choices)], self.table[AS_SPECIFIED]

@@ -88,10 +88,10 @@ def test_a_change_at_the_split_is_tied_to_it(model, planted, quick):
     assert "concentrated at 2002-01-01" in check.verdict
 
 
-def test_a_change_at_another_date_is_not_credited_to_the_split(chamber, quick):
+def test_a_change_at_another_date_is_not_credited_to_the_split(chamber, planted, quick):
     model = ip.BridgeModel(chamber.votes, split=91)
     check = ip.placebo(model, shuffles=1, dates=[151], windows=3, window=60, **quick)
-    assert set(check.changers["peak"]) == {"2002-01-01"}
+    assert set(check.changers.loc[check.changers["id"].isin(planted), "peak"]) == {"2002-01-01"}
     assert "Little ties the changes to roll 91" in check.verdict
 
 

@@ -53,7 +53,7 @@ def test_only_the_choice_that_hides_a_changer_is_blamed(model, chamber, planted,
     check = ip.sensitivity(model, also=also, anchors=[("M01", "M02"), twins], **quick)
     depends = check.with_verdict("depends").set_index("id")["depends_on"]
     assert set(depends[list(planted)]) == {"six votes"}
-    assert "depends on a choice" in check.verdict
+    assert "Some choices lose 3 changers. By choice, six votes: 3" in check.verdict
     assert len(check.anchors) >= 2 and check.anchors["largest_difference"].max() == 0
     assert "too close" in check.notes[0]
 
