@@ -1,0 +1,37 @@
+"""Every notebook runs, and is stored with clean outputs."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def complaints(notebook):
+    outputs = [output for cell in code_cells(notebook) for output in cell.outputs]
+    return [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
+
+
+@each_notebook
+def test_a_notebook_runs_without_a_warning(path, real_data, tmp_path, monkeypatch):
+    monkeypatch.setenv("IDEALPOINT_DATA", str(real_data.resolve() / "votes" / "voteview"))
+    monkeypatch.setenv("IDEALPOINT_TEST_DATA", str(real_data.resolve()))
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(notebook, timeout=1800, resources={"metadata": {"path": tmp_path}})
+    assert complaints(client.execute()) == []
+
+
+@each_notebook
+def test_a_notebook_is_stored_as_one_clean_run(path):
+    notebook = nbformat.read(path, as_version=4)
+    nbformat.validate(notebook)
+    counts = [cell.execution_count for cell in code_cells(notebook)]
+    assert counts == list(range(1, len(counts) + 1))
+    assert complaints(notebook) == []
