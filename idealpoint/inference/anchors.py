@@ -8,11 +8,13 @@ import xarray as xr
 
 from idealpoint.errors import InputError
 from idealpoint.inference.posterior import Posterior
+from idealpoint.inference.rough import rough_positions
 from idealpoint.models.kernel.passes import Floats
 from idealpoint.models.specification import Specification
 
 type AnchorChoice = Sequence[str] | Mapping[str, float | Sequence[float]]
 
+_LEAST_GAP = 0.25  # in standard deviations of a rough scaling, which is known before sampling
 _LEAST_AGREEMENT = 0.99
 
 
@@ -43,6 +45,8 @@ def find_anchors(specification: Specification, choice: AnchorChoice) -> Anchors:
             f"{votes.labels[absent[0]]} cast no vote in {specification.groups.labels[0]}, the "
             "group in which anchors are fixed. Choose another anchor."
         )
+    if dims == 1 and np.ptp(rough_positions(votes.matrix, 1)[rows]) < _LEAST_GAP:
+        raise _too_close(specification, rows)
     if not isinstance(choice, Mapping):
         return Anchors(rows, np.vstack([-np.eye(dims)[:1], np.eye(dims)]))
     places = [np.atleast_1d(np.asarray(place, float)) for place in choice.values()]
@@ -59,10 +63,7 @@ def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
     standing = draws["ideal_point"].values[:, :, anchors.rows, 0].astype(float)
     gaps, wanted = standing[:, :, 1:] - standing[:, :, :1], anchors.places[1:] - anchors.places[0]
     if abs(np.sign(np.linalg.det(gaps)).mean()) < 2 * _LEAST_AGREEMENT - 1:
-        raise InputError(
-            f"{' and '.join(labels[row] for row in anchors.rows)} stand too close to define a "
-            "scale: their order differs between draws. Choose anchors who are far apart."
-        )
+        raise _too_close(posterior.specification, anchors.rows)
     matrix = np.linalg.solve(gaps, wanted)  # maps row vectors
     shift = anchors.places[0] - (standing[:, :, :1] @ matrix)[:, :, 0]
     points = np.einsum("cdigk,cdkl->cdigl", draws["ideal_point"].values, matrix.astype(np.float32))
@@ -84,3 +85,10 @@ def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
         {name: draws[name].copy(data=values) for name, values in moved.items()}
     ).assign_attrs(scale=f"The scale is fixed by {' and '.join(fixed)}{when}.")
     return replace(posterior, idata=xr.DataTree.from_dict(tree))
+
+
+def _too_close(specification: Specification, rows: list[int]) -> InputError:
+    names = " and ".join(specification.votes.labels[row] for row in rows)
+    return InputError(
+        f"{names} stand too close to define a scale. Choose anchors who are far apart."
+    )

@@ -106,7 +106,7 @@ class Coordinates:
                 else self.hypers[where.start]
             )
             hypers[value] = entries.astype(value.dtype)
-        for name in {"slab", "increment"} & set(structure.latent):
+        for name in ("slab", "increment") if specification.increments else ("slab",):
             [filler] = structure.model.replace_rvs_by_values(
                 [support_point(structure.latent[name])]
             )

@@ -12,7 +12,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import cloudpickle
 import numba
 import numpy as np
 import pymc as pm
@@ -21,11 +20,12 @@ import pytensor.tensor as pt
 from numba.extending import overload
 from numpy.typing import NDArray
 from pytensor.compile import SharedVariable, get_mode
-from pytensor.graph import Constant, graph_replace
-from pytensor.graph.traversal import graph_inputs, toposort
+from pytensor.graph import graph_replace
+from pytensor.graph.traversal import graph_inputs
 from pytensor.link.numba.cache import compile_numba_function_src
 from pytensor.tensor import TensorVariable
 
+from idealpoint.inference.digest import digest
 from idealpoint.models.kernel.jit import intrinsic
 
 _VERSIONS = (pm.__version__, pytensor.__version__, numba.__version__, Path(__file__).read_text())
@@ -51,17 +51,22 @@ class NativeFunction:
         self._inputs = [*inputs, *arrays]
         self._outputs = graph_replace(list(outputs), replacements)
         self._gradient = gradient
-        key = sha256(repr((_VERSIONS, gradient)).encode() + _digest(self._inputs, self._outputs))
+        parts = _VERSIONS, gradient, digest(self._inputs, self._outputs)
+        self._key = sha256(repr(parts).encode()).hexdigest()
+        self._address()
+
+    def _address(self) -> int:
+        """Looked up each time, since this object may have been sent to another process."""
         with _loading:
-            if key.hexdigest() not in _loaded:
-                _loaded[key.hexdigest()] = self._load(key.hexdigest())
-        self._address = _loaded[key.hexdigest()].address
+            if self._key not in _loaded:
+                _loaded[self._key] = self._load()
+        return int(_loaded[self._key].address)
 
     def bind(
         self, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[np.float64]]
     ) -> NDArray[np.int64]:
         """The table for `moves.calls.call`. The caller keeps the arrays, and this object, alive."""
-        table = [self._address]
+        table = [self._address()]
         for array, variable in zip([*inputs, *self._data], self._inputs, strict=True):
             assert array.flags.c_contiguous and variable.type.is_valid_value(array)
             table += [array.ctypes.data, *array.shape]
@@ -70,7 +75,7 @@ class NativeFunction:
             table += [array.ctypes.data, array.size]
         return np.array(table, np.int64)
 
-    def _load(self, key: str) -> Any:
+    def _load(self) -> Any:
         def graph(*arrays: Any) -> None: ...
 
         # Numba asks for the graph only when it finds nothing in its cache.
@@ -81,7 +86,7 @@ class NativeFunction:
 
         names = {"graph": graph, "pointer": _pointer, "carray": numba.carray, "np": np}
         function = compile_numba_function_src(
-            self._source(), "prior", globals() | names, cache_key=f"idealpoint_{key}"
+            self._source(), "prior", globals() | names, cache_key=f"idealpoint_{self._key}"
         )
         return numba.cfunc("int64(CPointer(int64))", cache=True)(function)
 
@@ -118,30 +123,3 @@ def _pointer(_: Any, address: Any, dtype: Any) -> Any:
         return builder.inttoptr(values[0], context.get_value_type(pointer))
 
     return pointer(address, dtype), generate
-
-
-def _digest(inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable]) -> bytes:
-    """A digest of a graph's operations, wiring, types and constants."""
-    number = {variable: index for index, variable in enumerate(inputs)}
-
-    def name(variable: Any) -> object:
-        if isinstance(variable, Constant):
-            return repr(variable.type), cloudpickle.dumps(variable.data)
-        return number[variable]
-
-    parts: list[object] = [[repr(variable.type) for variable in inputs]]
-    operations: dict[Any, bytes] = {}
-    for node in toposort(outputs, blockers=inputs):
-        if node.op not in operations:
-            operations[node.op] = _operation(node.op)
-        parts.append((operations[node.op], [name(variable) for variable in node.inputs]))
-        number |= {variable: len(number) + at for at, variable in enumerate(node.outputs)}
-    return sha256(repr([*parts, [name(variable) for variable in outputs]]).encode()).digest()
-
-
-def _operation(op: Any) -> bytes:
-    if isinstance(op, pytensor.compile.builders.OpFromGraph):
-        return repr(type(op)).encode() + _digest(op.inner_inputs, op.inner_outputs)
-    return sha256(
-        cloudpickle.dumps((type(op), op._props() if hasattr(op, "__props__") else op))
-    ).digest()

@@ -72,7 +72,8 @@ def sample(
 ) -> Posterior:
     """Sample the model that `specification` declares, or `model`, the user's extension of it."""
     _check_memory(specification, settings)
-    model = model or declare(specification)
+    declared = declare(specification)
+    model = model or declared
     structure = Structure(model, movable(model))
     if others := [value.name for value in model.value_vars if value not in structure.moved]:
         raise InputError(f"{others[0]} is discrete. Sample this model with pm.sample instead.")
@@ -90,6 +91,7 @@ def sample(
         "tuning_steps": SWEEPS,
         "thin": run.thin,
         "scale": describe_scale(run.target),
+        "added": ", ".join(sorted(set(model.named_vars) - set(declared.named_vars))),
         "inference_library": "idealpoint",
     } | {f"{library}_version": version(library) for library in _LIBRARIES}
     posterior = results.posterior().assign_attrs(attributes)

@@ -1,7 +1,6 @@
 """The compound step as a PyMC step method."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -61,22 +60,13 @@ class BridgeStep(BlockedStep):  # type: ignore[misc]
         model = pm.modelcontext(model)
         self.vars = get_value_vars_from_user_vars(vars or movable(model), model)
         self.var_names = [value.name for value in self.vars]
-        self._structure = Structure(model, self.vars)
-        self._writer = PointWriter(self._structure)
+        self._target = Target(Structure(model, self.vars))
+        self._writer = PointWriter(self._target.structure)
         self.setup_chain(get_random_generator(rng), SWEEPS, 0)
-        # Compiling now spares each worker the trouble.
-        self._target  # noqa: B018
-
-    @cached_property
-    def _target(self) -> Target:
-        return Target(self._structure)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Native code does not travel: another process loads it from the cache, and tunes anew."""
-        return {key: value for key, value in vars(self).items() if key != "_target"} | {
-            "_chain": None,
-            "_warm_up": iter(()),
-        }
+        """A chain holds addresses, so it does not travel: a copy starts a new one."""
+        return vars(self) | {"_chain": None, "_warm_up": iter(())}
 
     @staticmethod
     def competence(var: TensorVariable, has_grad: bool) -> Any:

@@ -37,6 +37,14 @@ def changed(fit):
     return 1 - fit.draws["is_bridge"].mean(["chain", "draw"]).values
 
 
+def assert_finds_the_changers(fit, truth):
+    """But for any who moved on beyond the end of the chamber, where no motion cuts."""
+    planted, inside = truth.changed[:, 0], np.abs(truth.ideal_point).max(axis=(1, 2)) < 2.5
+    assert (planted & inside).sum() >= 2
+    assert changed(fit)[planted & inside].min() > 0.95
+    assert changed(fit)[~planted].max() < 0.5
+
+
 def total_log_likelihood(fit, chain, draw):
     at, groups = fit.draws.isel(chain=chain, draw=draw), fit.specification.groups
     positions = at["ideal_point"].values[:, groups.of_motion]
@@ -47,7 +55,7 @@ def total_log_likelihood(fit, chain, draw):
 
 def test_sampling_goes_on_until_converged_and_finds_the_planted_changers(chamber, fit):
     assert fit.convergence.converged
-    assert set(np.argsort(-changed(fit))[:3]) == set(np.flatnonzero(chamber.truth.changed))
+    assert_finds_the_changers(fit, chamber.truth)
 
 
 def test_draws_are_standardised_with_republicans_on_the_right(chamber, fit):
@@ -127,6 +135,7 @@ def test_a_legislator_absent_from_a_group_has_no_position_there_and_no_test(cham
 def test_an_added_variable_is_sampled_and_diagnosed(model):
     fit = model.fit(add_a_rating(model.build()), **QUICK)
     assert fit.draws["slope"].std() > 0.01
+    assert fit.draws.attrs["added"] == "rating, slope"
     assert "slope" in set(fit.convergence.table["variable"])
 
 
@@ -138,7 +147,7 @@ def test_two_dimensions_are_recovered_with_their_changers():
     truth, design = chamber.truth.ideal_point.reshape(-1, 2), np.c_[found, np.ones(120)]
     mapped = design @ np.linalg.lstsq(design, truth)[0]
     assert np.diag(np.corrcoef(mapped.T, truth.T)[:2, 2:]).min() > 0.95
-    assert set(np.argsort(-changed(fit))[:6]) == set(np.flatnonzero(chamber.truth.changed))
+    assert_finds_the_changers(fit, chamber.truth)
     recorded = fit.idata["sample_stats"]["total_log_likelihood"].values[2, 5]
     assert total_log_likelihood(fit, 2, 5) == pytest.approx(recorded, abs=0.05)
 

@@ -1,0 +1,44 @@
+"""A digest of a PyTensor graph that is the same in every process, and differs if the graph does."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+
+import cloudpickle
+import numpy as np
+from pytensor.compile.builders import OpFromGraph
+from pytensor.graph import Constant
+from pytensor.graph.op import HasInnerGraph
+from pytensor.graph.traversal import toposort
+from pytensor.scalar import ScalarOp
+from pytensor.tensor import TensorVariable
+
+
+def digest(inputs: Sequence[TensorVariable], outputs: Sequence[TensorVariable]) -> str:
+    """Digest the operations, wiring, types and constants between `inputs` and `outputs`."""
+    number = {variable: index for index, variable in enumerate(inputs)}
+
+    def name(variable: Any) -> object:
+        return _plain(variable.data) if isinstance(variable, Constant) else number[variable]
+
+    parts: list[object] = [[variable.type for variable in inputs]]
+    for node in toposort(outputs, blockers=inputs):
+        types = [variable.type for variable in node.outputs]
+        parts.append((_plain(node.op), [name(variable) for variable in node.inputs], types))
+        number |= {variable: len(number) + at for at, variable in enumerate(node.outputs)}
+    return sha256(repr([*parts, [name(variable) for variable in outputs]]).encode()).hexdigest()
+
+
+def _plain(value: Any) -> object:
+    """What defines an operation or a constant, without the caches that PyTensor hangs on them."""
+    if isinstance(value, OpFromGraph):
+        return type(value), digest(value.inner_inputs, value.inner_outputs)
+    if hasattr(value, "__props__") and not isinstance(value, HasInnerGraph):
+        return type(value), [_plain(getattr(value, name)) for name in value.__props__]
+    if isinstance(value, ScalarOp) and not isinstance(value, HasInnerGraph):
+        return type(value), str(value)
+    if isinstance(value, tuple | list):
+        return [_plain(entry) for entry in value]
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    return cloudpickle.dumps(value)
