@@ -15,6 +15,7 @@ from idealpoint.analysis.checks.batch import Chamber
 from idealpoint.analysis.checks.placebo_designs import Placebos
 from idealpoint.analysis.checks.runner import Runner
 from idealpoint.analysis.checks.store import Store
+from idealpoint.analysis.refit import require_unextended
 from idealpoint.data.grouping import Split
 from idealpoint.errors import InputError
 from idealpoint.inference.anchors import AnchorChoice, find_anchors
@@ -225,6 +226,8 @@ def _specification(model: Model) -> Specification:
             f"Give a BridgeModel or its Fit, not a {type(model).__name__}: for example "
             'BridgeModel(votes, split="2001-05-24").'
         )
+    if isinstance(model, Posterior):
+        require_unextended(model)
     return model.specification
 
 

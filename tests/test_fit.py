@@ -73,6 +73,8 @@ def test_a_refit_never_silently_drops_an_extension():
         fit.refit_without([1])
     with pytest.raises(ip.InputError, match="extended"):
         fit.prior_check()
+    with pytest.raises(ip.InputError, match="extended"):
+        ip.sensitivity(fit)
     assert "slope" in set(fit.diagnostics()["variable"])
 
 

@@ -10,7 +10,6 @@ from idealpoint.data.selection import Where, drop, select_votes
 from idealpoint.errors import InputError
 from idealpoint.inference.posterior import Posterior
 from idealpoint.inference.sampling import Settings, sample
-from idealpoint.models.bridge import declare
 from idealpoint.models.specification import Specification
 
 
@@ -50,10 +49,9 @@ def refit(
 
 
 def require_unextended(posterior: Posterior) -> None:
-    """Refuse a fit with variables of the user's own, which its specification knows nothing of."""
-    known = {*declare(posterior.specification).named_vars, "n_relevant", "n_changes"}
-    if added := [name for name in posterior.draws if name not in known]:
+    """Refuse a fit with terms of the user's own, which its specification knows nothing of."""
+    if added := posterior.draws.attrs.get("added"):
         raise InputError(
-            f"This fit's model was extended with {added[0]}, and a fit keeps no extension. "
+            f"This fit's model was extended with {added}, and a fit keeps no extension. "
             "Build and extend the model again, and work from that."
         )
