@@ -38,17 +38,12 @@ THREADS = ThreadpoolController()
 
 def warm_up(chain: Chain, sweeps: int) -> Iterator[Draws]:
     """Tune `chain` at its current point, then yield after each of `sweeps` adapting sweeps."""
-    tune_here(chain, jumps=sweeps * _JUMPS_FROM < 1)
-    return _windows(chain, sweeps)
-
-
-def tune_here(chain: Chain, *, jumps: bool = True) -> None:
-    """Tune from the current point alone."""
     curvature = Curvature(chain)
     with THREADS.limit(limits=1):
         curvature.observe()
     steps = np.array([0.2, *[0.1] * (chain.target.dims + len(chain.target.layout.affine_moves))])
-    chain.tuning = _tuning(chain, curvature, steps, jumps=jumps)
+    chain.tuning = _tuning(chain, curvature, steps, jumps=sweeps * _JUMPS_FROM < 1)
+    return _windows(chain, sweeps)
 
 
 def _windows(chain: Chain, sweeps: int) -> Iterator[Draws]:
@@ -76,8 +71,9 @@ def _retune(chain: Chain, curvature: Curvature, done: float, *, directions: bool
     tuning = _tuning(chain, curvature, chain.tuning.steps, jumps=done >= _JUMPS_FROM)
     if directions:
         found = slow_directions(chain, curvature, tuning)
-        scratch = {"carried_directions": found.copy(), "extra_momentum": np.zeros(len(found))}
-        tuning = tuning._replace(directions=found, **scratch)
+        tuning = tuning._replace(
+            directions=found, carried_directions=found.copy(), extra_momentum=np.zeros(len(found))
+        )
     if done >= _ATTEND_FROM:
         tuning = tuning._replace(tile_attention=_attend_to_doubtful_motions(chain))
     if done >= _TURN_UNTIL and chain.target.dims > 1 and not chain.target.bounded:
