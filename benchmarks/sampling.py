@@ -60,7 +60,8 @@ def senate(folder: Path) -> None:
     logit = measure_ours("logit", model)
     heavy = measure_ours("Student-t", model.with_priors(ideal_point=ip.Prior("StudentT", nu=4)))
     compare("cost of a Student-t prior", logit / heavy)
-    compare("against MCMCpack", probit / measure("MCMCpack", in_r("MCMCpack", votes, 1, 10_000)))
+    # MCMCpack's default length, so that its time can be set beside that of a whole command.
+    compare("against MCMCpack", probit / measure("MCMCpack", in_r("MCMCpack", votes, 1, 20_000)))
     pscl = in_r("pscl", votes, 1, 10_000)
     compare("against pscl", probit / measure("pscl", pscl))
     compare("against nutpie", logit / measure("nutpie", with_nutpie(votes, 4000)))
