@@ -1,5 +1,6 @@
 from .analysis.checks.timeline import midterm as midterm
 from .analysis.loo import compare_fits as compare_fits
+from .analysis.talk.simulate import simulate_talk as simulate_talk
 from .analysis.text.default import IdeologyRegressor as IdeologyRegressor
 from .analysis.text.default import PartyClassifier as PartyClassifier
 from .analysis.text.evaluation import evaluate_speech as evaluate_speech

@@ -1,5 +1,7 @@
 """Talk against votes: positions, the clearest gaps, and shifts."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,7 +16,7 @@ from idealpoint.reports.figures.parties import Parties
 from idealpoint.reports.style import INK, MUTED, new_figure, styled
 
 _MOST_NAMED = 15
-_REFERENCE = {"color": MUTED, "linewidth": 0.8, "linestyle": "--"}
+_REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 0.8, "linestyle": "--"}
 
 
 @styled
@@ -44,7 +46,7 @@ def plot_gaps(rows: pd.DataFrame, parties: Parties) -> Figure:
     axes = figure.subplots()
     rows = rows.sort_values("gap")
     places = np.arange(len(rows))
-    axes.axvline(0, **_REFERENCE)  # type: ignore[arg-type]
+    axes.axvline(0, **_REFERENCE)
     axes.hlines(places, rows["gap_low"], rows["gap_high"], parties.colors(rows["party"]), lw=1)
     parties.scatter(axes, rows["gap"], places, rows["party"])
     name_rows(axes, rows["label"])
