@@ -28,6 +28,14 @@ class Posterior:
         """The `posterior` group."""
         return self.idata["posterior"].to_dataset()
 
+    @property
+    def versions(self) -> str:
+        """The libraries that made the draws."""
+        found = {
+            name: self.draws.attrs[name] for name in self.draws.attrs if name.endswith("_version")
+        }
+        return ", ".join(f"{name.removesuffix('_version')} {found[name]}" for name in found)
+
     @cached_property
     def convergence(self) -> Convergence:
         """The diagnostics and their verdict."""

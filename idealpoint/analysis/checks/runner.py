@@ -89,7 +89,6 @@ def _call(fit: Callable[[], Finished[Any]]) -> Finished[Any]:
 def _fit[Summary](job: Job[Summary], settings: Settings) -> Finished[Summary]:
     posterior = sample(job.specification, settings)
     about, sizes = posterior.draws.attrs, posterior.draws.sizes
-    libraries = [name for name in about if name.endswith("_version")]
     return Finished(
         name=job.name,
         seed=int(about["seed"]),
@@ -97,7 +96,7 @@ def _fit[Summary](job: Job[Summary], settings: Settings) -> Finished[Summary]:
         diagnosis=repr(posterior.convergence),
         chains=sizes["chain"],
         draws=sizes["draw"],
-        versions=", ".join(f"{name.removesuffix('_version')} {about[name]}" for name in libraries),
+        versions=posterior.versions,
         summary=job.summarise(posterior),
     )
 

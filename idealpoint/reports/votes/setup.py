@@ -68,11 +68,6 @@ def settings_section(posterior: Posterior, more: Mapping[str, object] | None = N
     """The seed, the length of the chains, the scale and the versions, after any facts in `more`."""
     about, sizes = posterior.draws.attrs, posterior.draws.sizes
     thinning = f", one sweep in {about['thin']}" if about["thin"] > 1 else ""
-    versions = [
-        f"{name.removesuffix('_version')} {value}"
-        for name, value in about.items()
-        if name.endswith("_version")
-    ]
     facts = {
         "Seed": about["seed"],
         "Chains": sizes["chain"],
@@ -80,7 +75,7 @@ def settings_section(posterior: Posterior, more: Mapping[str, object] | None = N
         "Warm-up sweeps per chain": f"{about['tuning_steps']:,}",
         "Warm-up and sampling": f"{about['sampling_time']:,.1f} seconds",
         "Scale": about["scale"],
-        "Versions": ", ".join(versions),
+        "Versions": posterior.versions,
     }
     return Section("Settings", [Facts({**(more or {}), **facts})])
 
