@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from idealpoint.data.groups import Groups
 from idealpoint.data.provenance import Provenance, Source
+from idealpoint.data.text import counted
 from idealpoint.data.votes import NAY, YEA, Votes
 
 type Floats = NDArray[np.float64]
@@ -47,13 +48,17 @@ class Truth:
         return predictor
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SimulatedChamber:
     """Votes, their groups and the truth behind them."""
 
     votes: Votes
     groups: Groups
     truth: Truth
+
+    def __repr__(self) -> str:
+        changers = counted(int(self.truth.changed.any(axis=1).sum()), "planted changers")
+        return f"SimulatedChamber with {changers}\n{self.votes!r}\n{self.groups!r}"
 
 
 def redraw_votes(

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 from pytensor.graph.replace import vectorize_graph
-from pytensor.tensor import matrix
+from pytensor.tensor import TensorVariable, matrix
 
 from idealpoint.inference.convergence import Kind, Quantities
 from idealpoint.inference.density import uncompiled
@@ -59,8 +59,7 @@ class Results:
         variables = {}
         for variable, array in zip(structure.hyperparameters, arrays, strict=True):
             name, array = variable.name, array.reshape(*shape[:2], *array.shape[1:])
-            unnamed = [f"{name}_dim_{axis}" for axis in range(variable.ndim)]
-            dims = (*_SAMPLE, *(self._model.named_vars_to_dims.get(name) or unnamed))
+            dims = self._dims(variable)
             for axis in (dims.index(dim) for dim in ("dim", "other_dim") if dim in dims):
                 align = self._map.turn if name in _HAVE_DIRECTION else self._map.relabel
                 array = align(array, axis)
@@ -71,6 +70,24 @@ class Results:
             changes = self._draws.leader[..., later] == later
             variables["n_changes"] = xr.Variable(_SAMPLE, changes.sum(axis=-1))
         return variables
+
+    def _dims(self, variable: TensorVariable) -> tuple[str, ...]:
+        unnamed = [f"{variable.name}_dim_{axis}" for axis in range(variable.ndim)]
+        return (*_SAMPLE, *(self._model.named_vars_to_dims.get(variable.name) or unnamed))
+
+    def _derived(self) -> dict[str, Any]:
+        """The user's deterministic quantities, from each draw as the model saw it."""
+        coordinates, derived = self._target.coordinates, self._target.structure.derived
+        if not derived:
+            return {}
+        graphs = coordinates.express(self._model.replace_rvs_by_values(derived))
+        function, shape = uncompiled(coordinates.inputs, graphs), self._draws.hypers.shape[:2]
+        states = self._draws[: len(coordinates.inputs)]
+        rows = [function(*(part[at] for part in states)) for at in np.ndindex(shape)]
+        return {
+            variable.name: (self._dims(variable), np.reshape(values, (*shape, *values[0].shape)))
+            for variable, values in zip(derived, zip(*rows, strict=True), strict=True)
+        }
 
     def quantities(self) -> Iterator[Quantities]:
         """Everything that must converge."""
@@ -132,7 +149,7 @@ class Results:
                 ("comparison", when[one]),
                 ("comparison", when[other]),
             )
-        posterior = xr.Dataset(variables | self._chamber, coords)
+        posterior = xr.Dataset(variables | self._chamber | self._derived(), coords)
         return posterior.assign_coords(
             {dim: labels[dim] for dim in labels if dim in posterior.dims}
         )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from idealpoint.data.votes import Votes
 from idealpoint.models.kernel.passes import Floats
 
-_PASSES = 8
+_PASSES, _BLOCK = 8, 1000
 
 
 def republicans(votes: Votes) -> NDArray[np.bool_]:
@@ -23,18 +23,26 @@ def rough_positions(matrix: NDArray[np.int8], dims: int) -> Floats:
     """
     votes, voted = matrix.astype(np.float64), (matrix != 0).astype(np.float64)
     centred = votes - voted * votes.sum(axis=0) / np.maximum(voted.sum(axis=0), 1)
-    # Normalising by each legislator's total keeps left and right consistent between cohorts who
-    # never overlap, as on a court over many decades.
-    agreement = centred @ centred.T
-    weight = 1 / np.sqrt(np.abs(agreement).sum(axis=1) + 1)
-    leading = [len(agreement) - dims, len(agreement) - 1]
-    vectors = scipy.linalg.eigh(agreement * np.outer(weight, weight), subset_by_index=leading)[1]
-    positions = _standardise(vectors[:, ::-1] * weight[:, None])
+    positions = _standardise(_leading_contrasts(centred, dims))
     for _ in range(_PASSES):
         motions = rough_motions(votes, voted, positions)
         positions = _standardise(_ridge(votes - voted * motions[0], voted, motions[1:].T))
     farthest = np.abs(positions).round(6).argmax(axis=0)
     return positions * np.where(positions[farthest, np.arange(dims)] < 0, -1, 1)
+
+
+def _leading_contrasts(centred: Floats, dims: int) -> Floats:
+    """The leading eigenvectors of the legislators' agreement, from the smaller of two products."""
+    # Normalising by each legislator's total keeps left and right consistent between cohorts who
+    # never overlap, as on a court over many decades.
+    blocks = np.array_split(centred, len(centred) // _BLOCK + 1)
+    totals = np.concatenate([np.abs(block @ centred.T).sum(axis=1) for block in blocks])
+    weight = 1 / np.sqrt(totals + 1)[:, None]
+    weighted = centred * weight
+    is_tall = len(weighted) > weighted.shape[1] >= dims
+    product = weighted.T @ weighted if is_tall else weighted @ weighted.T
+    vectors = scipy.linalg.eigh(product, subset_by_index=[len(product) - dims, len(product) - 1])[1]
+    return np.asarray((weighted @ vectors if is_tall else vectors)[:, ::-1] * weight)
 
 
 def rough_motions(

@@ -72,6 +72,11 @@ class Structure:
         return [*self.hyperparameters, *observed, *self.model.potentials]
 
     @cached_property
+    def derived(self) -> list[TensorVariable]:
+        """The deterministic quantities that the user added."""
+        return [each for each in self.model.deterministics if each.name not in _IN_THE_LIKELIHOOD]
+
+    @cached_property
     def votes(self) -> np.ndarray:
         """The vote matrix that the model observes."""
         return np.asarray(constant_fold([self.value(self.model["votes"])])[0], np.int8)
@@ -137,7 +142,7 @@ class Structure:
         """The step integrates idle values out, which is valid only if nothing reads them."""
         idle = [self.latent[name] for name in SOMETIMES_IDLE if name in self.latent]
         safe = [*(self.model[name] for name in _IN_THE_LIKELIHOOD), *self.model.free_RVs]
-        for term in self.other_terms:
+        for term in [*self.other_terms, *self.derived]:
             if term.name != "enough_bridges" and (
                 read := self._reads(term.owner.inputs, idle, safe)
             ):

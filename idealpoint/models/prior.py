@@ -3,6 +3,7 @@
 import difflib
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -21,6 +22,7 @@ DISTRIBUTIONS = {
     for name in [*pm.distributions.continuous.__all__, "Wishart"]
     if name not in _UNSUITABLE
 }
+_BY_LOWER_CASE = {name.lower(): name for name in DISTRIBUTIONS}
 
 type Parameter = float | tuple[Any, ...] | Prior
 type AnyPrior = Prior | TensorVariable | float
@@ -40,6 +42,7 @@ class Prior:
     parameters: Mapping[str, Parameter]
 
     def __init__(self, distribution: str, /, **parameters: object) -> None:
+        distribution = _BY_LOWER_CASE.get(distribution.strip().lower(), distribution)
         if distribution not in DISTRIBUTIONS:
             close = difflib.get_close_matches(distribution.title(), DISTRIBUTIONS, n=1)
             hint = f" Did you mean {close[0]}?" if close else ""
@@ -90,6 +93,9 @@ def as_prior(value: Any) -> AnyPrior:
         return value
     if isinstance(value, Real) and not isinstance(value, bool):
         return float(value)
+    if isinstance(value, str):
+        with suppress(ValueError):  # a number in quotes
+            return float(value)
     if isinstance(value, type):
         return Prior(value.__name__)
     if isinstance(value, Mapping) and "distribution" in value:
@@ -110,9 +116,9 @@ def as_prior(value: Any) -> AnyPrior:
 def _as_parameter(name: str, value: Any) -> Parameter:
     if isinstance(value, list | tuple | np.ndarray):
         return tuple(_as_parameter(name, entry) for entry in value)
-    if isinstance(value, str | bool | TensorVariable) or getattr(value, "dims", None):
+    if isinstance(value, bool | TensorVariable) or getattr(value, "dims", None):
         raise InputError(
-            f"The parameter {name} is {value!r}. Allowed: a number (without quotes), a list of "
+            f"The parameter {name} is {value!r}. Allowed: a number, a list of "
             "numbers, or a Prior without dims."
         )
     return as_prior(value)

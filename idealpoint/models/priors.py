@@ -170,6 +170,8 @@ def read_priors(path: str | Path) -> dict[str, AnyPrior]:
         tables = tomllib.loads(open_text(str(path), read_bytes(Path(path))).read())
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
+    if not tables:
+        raise InputError(f"{path} holds no prior. Write some in it, or leave it out.")
     priors = {}
     for name, table in tables.items():
         try:

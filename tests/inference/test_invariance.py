@@ -24,6 +24,8 @@ LIMIT = 4.5
 
 MODELS = {
     "the paper's model": lambda: tiny_model(link="probit"),
+    # More members make an error in the bridges' odds add up.
+    "a larger chamber": lambda: tiny_model(legislators=30),
     "three periods, independent": lambda: tiny_model(3, change_prior="independent"),
     "three periods, increments": lambda: tiny_model(3),
     "five periods, increments": lambda: tiny_model(5, motions_each=2),

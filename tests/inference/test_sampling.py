@@ -133,9 +133,14 @@ def test_a_legislator_absent_from_a_group_has_no_position_there_and_no_test(cham
 
 
 def test_an_added_variable_is_sampled_and_diagnosed(model):
-    fit = model.fit(add_a_rating(model.build()), **QUICK)
+    with add_a_rating(model.build()) as extended:
+        points = extended["ideal_point"]
+        pm.Deterministic("gap", (points[1] - points[0]) / points.std(), dims=("group", "dim"))
+    fit = model.fit(extended, **QUICK)
+    points = fit.draws["ideal_point"].values
+    np.testing.assert_allclose(fit.draws["gap"], points[:, :, 1] - points[:, :, 0], atol=1e-5)
     assert fit.draws["slope"].std() > 0.01
-    assert fit.draws.attrs["added"] == "rating, slope"
+    assert fit.draws.attrs["added"] == "gap, rating, slope"
     assert "slope" in set(fit.convergence.table["variable"])
 
 

@@ -95,9 +95,9 @@ def test_unknown_distributions_and_parameters_list_what_is_allowed():
 def test_a_toml_file_gives_the_same_priors_however_it_is_saved(tmp_path, encoding):
     lines = (
         "# Rodríguez",
-        "share_changing = 0.2",
+        'share_changing = "0.2"',
         "[ideal_point]",
-        'distribution = "StudentT"',
+        'distribution = "studentt"',
         "nu = 4",
     )
     text = "\r\n".join(lines)
@@ -108,6 +108,7 @@ def test_a_toml_file_gives_the_same_priors_however_it_is_saved(tmp_path, encodin
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("", "holds no prior"),
         ("[a\n", "not valid TOML.*line 1"),
         ("[intercept]\nsigma = 2\n", "intercept: .*`distribution`"),
     ],
