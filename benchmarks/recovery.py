@@ -41,8 +41,8 @@ def detection() -> None:
 
 
 def calibration() -> None:
-    """Chambers of 30 members and four periods of 60 votes, drawn from the declared prior."""
-    template = ip.simulate_chamber(30, 240, periods=4, seed=0)
+    """Chambers of 40 members and four periods of 400 votes, drawn from the declared prior."""
+    template = ip.simulate_chamber(40, 1600, periods=4, seed=0)
     declared = ip.BridgeModel(template.votes, groups=template.groups).build()
     wanted = [declared[name] for name in ("votes", "is_bridge", "enough_bridges")]
     rows = []
@@ -51,7 +51,7 @@ def calibration() -> None:
     ):
         if np.isfinite(allowed):
             model = ip.BridgeModel(replace(template.votes, matrix=matrix), groups=template.groups)
-            found = chances(model, seed, chains=1, draws=1000).ravel()
+            found = chances(model, seed, chains=1, draws=600).ravel()
             rows.append(pd.DataFrame({"chamber": seed, "predicted": found, "seen": 1 - bridges}))
     table = pd.concat(rows)
     for label, part in table.groupby(pd.cut(table["predicted"], BINS, include_lowest=True)):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from idealpoint.data.votes import Votes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Groups:
     """Each motion's group.
 
@@ -28,6 +28,11 @@ class Groups:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __repr__(self) -> str:
+        sizes = zip(self.labels, np.bincount(self.of_motion, minlength=len(self)), strict=True)
+        kind = "Periods" if self.ordered else "Kinds of vote"
+        return f"{kind}, with their motions: " + ", ".join(f"{name} ({n:,})" for name, n in sizes)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:

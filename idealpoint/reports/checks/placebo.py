@@ -87,12 +87,12 @@ class Placebo(PlaceboStudy, Check):
         match self.excess(Kind.OBSERVED, Kind.SHUFFLE):
             case "clear":
                 text = (
-                    f"The count is far above the highest of {count}. That shows different voting, "
+                    f"The count is far above what {count} gave. That shows different voting, "
                     "which can come from a different agenda as well as from a change of mind."
                 )
                 return Verdict("good", f"The {groups} really differ.", text)
             case "narrow":
-                text = f"The count is only a little above the highest of {count}. Try more."
+                text = f"The count is only a little above what {count} gave. Try more."
                 return Verdict("warning", f"The {groups} may differ.", text)
         text = "Random groups give as many changers, so these are no evidence about the real ones."
         return Verdict("bad", "The changers could be chance.", text)
@@ -130,7 +130,8 @@ class Placebo(PlaceboStudy, Check):
         if "peak" in changers:
             parts.append(
                 f"The evidence peaks at this split for {changers['peaks_at_split'].sum()} of the "
-                f"{counted(len(changers), 'changers')}; being picked at this split favours that."
+                f"{counted(len(changers), 'changers')}. They were picked at this split, so expect "
+                "some of that by chance."
             )
         if "p_event_window" in changers:
             near = changers.loc[changers["p_event_window"] > LIKELY, "label"]

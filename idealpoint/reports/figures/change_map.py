@@ -15,9 +15,8 @@ from idealpoint.reports.figures.axes import (
     name_groups,
     name_rows,
 )
-from idealpoint.reports.style import WIDTH, new_figure, styled
+from idealpoint.reports.style import MUTED, WIDTH, new_figure, styled
 
-_UNTESTED = "#c9ced4"
 _MOST_PAIRS = 28
 
 
@@ -25,7 +24,7 @@ _MOST_PAIRS = 28
 def plot_change_map(posterior: Posterior, top: int = 50, dim: int = 1) -> Figure:
     """The probability and direction of each change, for the `top` most probable changers.
 
-    Grey is not testable. A change across an absence fills the whole absence.
+    Hatched cells are not testable. A change across an absence fills the whole absence.
     """
     specification = posterior.specification
     groups, title = specification.groups, axis_name(specification, dim, "Probability of a move")
@@ -51,11 +50,14 @@ def plot_change_map(posterior: Posterior, top: int = 50, dim: int = 1) -> Figure
         cells, edges = cells[:, busiest], np.arange(len(busiest) + 1) - 0.5
         texts = [" to ".join(group_name(groups.labels[g], 14) for g in pairs[at]) for at in busiest]
         axes.set_xticks(range(len(texts)), texts, rotation=45, ha="right", fontsize=8)
-    colors = colormaps["PuOr_r"].with_extremes(bad=_UNTESTED)
+    colors = colormaps["PuOr_r"]
     extent = edges[0], edges[-1], len(people) - 0.5, -0.5
     image = axes.imshow(
         cells, colors, vmin=-1, vmax=1, extent=extent, aspect="auto", interpolation="none"
     )
+    if np.isnan(cells).any():
+        axes.patch.set(hatch="////", hatchcolor=MUTED, hatch_linewidth=0.4)
+        title += " (hatched: not testable)"
     name_rows(axes, names, grid=False)
     bar = figure.colorbar(image, location="top", shrink=0.6, aspect=30, pad=0.01, label=title)
     bar.set_ticks([-1, -0.5, 0, 0.5, 1], labels=["1, leftward", "0.5", "0", "0.5", "1, rightward"])

@@ -35,7 +35,7 @@ def plot_shifts(posterior: Posterior, top: int | None = None, dim: int = 1) -> F
     name_rows(axes, names)
     for row, probability in enumerate(table["p_change"]):
         place = axes.get_yaxis_transform()
-        axes.text(1.02, row, f"p = {probability:.2f}", transform=place, va="center", fontsize=8)
+        axes.text(1.02, row, f"{probability:.0%}", transform=place, va="center", fontsize=8)
     reach = max(map(abs, axes.get_xlim()))
     axes.set(xlim=(-reach, reach), xlabel=title)
     parties.add_key(figure)

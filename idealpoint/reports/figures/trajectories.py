@@ -64,7 +64,7 @@ def plot_trajectories(
         axes.plot(
             x, mean.loc[each], color=style.color, marker=style.marker, ms=size, ls=line, zorder=4
         )
-        note = "" if np.isnan(probability) else f"  p = {probability:.2f}"
+        note = "" if np.isnan(probability) else f": {probability:.0%}"
         name = literal(shorten(changes.at[each, "label"], 24))
         axes.set_title(name + note, fontsize=8, fontweight="normal", y=1)
         name_groups(axes, groups.labels, (WIDTH - 0.8) / columns)

@@ -132,7 +132,7 @@ def _when(posterior: Posterior) -> list[Block]:
     return [
         Chart(
             figures.plot_change_map(posterior),
-            "Each change of the most probable changers, at most 50. Grey cannot be tested."
+            "Each change of the most probable changers, at most 50. Hatched cells cannot be tested."
             + (" A change across an absence fills the whole absence." if ordered else ""),
             "A map of changes, by legislator and pair of groups",
         ),
