@@ -64,9 +64,8 @@ class Convergence:
             elif kind != Kind.MOTION:
                 figures.append(f"ESS down to {rows[['ess_bulk', 'ess_tail']].min(axis=None):.0f}")
             name = f"{worst['variable']} {worst['label']}".strip()
-            problems.append(
-                f"{len(rows)} of the {kind}: {', '.join(figures)}. The highest R-hat is that of {name}."
-            )
+            summary = f"{len(rows)} of the {kind}: {', '.join(figures)}."
+            problems.append(f"{summary} The highest R-hat is that of {name}.")
         counts = self.table[self.table["variable"] == "n_relevant"]
         if len(counts) > 1 and counts["r_hat"].max() > 1.1:
             problems.append(
