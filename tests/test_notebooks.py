@@ -35,3 +35,11 @@ def test_a_notebook_is_stored_as_one_clean_run(path):
     counts = [cell.execution_count for cell in code_cells(notebook)]
     assert counts == list(range(1, len(counts) + 1))
     assert complaints(notebook) == []
+
+
+def test_a_progress_bar_is_drawn_in_a_notebook():
+    code = "from idealpoint.progress import progress_bar\nwith progress_bar('Counting', 1): pass"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    ran = NotebookClient(notebook).execute()
+    assert complaints(ran) == []
+    assert "application/vnd.jupyter.widget-view+json" in ran.cells[0].outputs[0].data

@@ -59,6 +59,7 @@ def plot_change_map(posterior: Posterior, top: int = 50, dim: int = 1) -> Figure
         axes.patch.set(hatch="////", hatchcolor=MUTED, hatch_linewidth=0.4)
         title += " (hatched: not testable)"
     name_rows(axes, names, grid=False)
+    axes.set_ylim(extent[2:])
     bar = figure.colorbar(image, location="top", shrink=0.6, aspect=30, pad=0.01, label=title)
     bar.set_ticks([-1, -0.5, 0, 0.5, 1], labels=["1, leftward", "0.5", "0", "0.5", "1, rightward"])
     return figure

@@ -96,7 +96,7 @@ def _how_far(posterior: Posterior) -> list[Block]:
         Chart(
             figures.plot_shifts(posterior, dim=dim),
             f"The {which} changes, at most 40, with 95% intervals given that there was a change. "
-            "A positive shift is toward the right.",
+            "A positive shift is toward the right. The margin gives each change's probability.",
             "Shifts with intervals, by name",
         )
         for dim in range(1, specification.dims + 1)
