@@ -88,16 +88,20 @@ def _call(fit: Callable[[], Finished[Any]]) -> Finished[Any]:
 
 def _fit[Summary](job: Job[Summary], settings: Settings) -> Finished[Summary]:
     posterior = sample(job.specification, settings)
-    about, sizes = posterior.draws.attrs, posterior.draws.sizes
+    return note_fit(job.name, posterior, job.summarise(posterior))
+
+
+def note_fit[Summary](name: str, posterior: Posterior, summary: Summary) -> Finished[Summary]:
+    """Note how a fit went, beside what is kept of it."""
     return Finished(
-        name=job.name,
-        seed=int(about["seed"]),
+        name=name,
+        seed=int(posterior.draws.attrs["seed"]),
         converged=posterior.convergence.converged,
         diagnosis=repr(posterior.convergence),
-        chains=sizes["chain"],
-        draws=sizes["draw"],
+        chains=posterior.draws.sizes["chain"],
+        draws=posterior.draws.sizes["draw"],
         versions=posterior.versions,
-        summary=job.summarise(posterior),
+        summary=summary,
     )
 
 

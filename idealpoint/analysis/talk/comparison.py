@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from idealpoint.analysis.changes import changed_draws, compared_seats
-from idealpoint.analysis.checks.runner import Finished, Study, fits_table
+from idealpoint.analysis.checks.runner import Study, fits_table, note_fit
 from idealpoint.analysis.draws import Floats, estimate, members, seated
 from idealpoint.analysis.talk.following import Following, follow, speech_shifts
 from idealpoint.analysis.talk.pairing import FEWEST_SPEAKERS, Pairing
@@ -52,7 +52,7 @@ class TalkStudy(Study):
     @classmethod
     def run(cls, pairing: Pairing, posterior: Posterior, dim: int = 1) -> Self:
         """Compare along one dimension, counted from 1. The fit's seed flips the signs."""
-        fit = _record(posterior)
+        fit = note_fit("the vote model", posterior, None)
         positions = seated(posterior)[..., dim - 1]
         table = _seat_table(pairing, posterior, positions[:, pairing.seats].astype(float))
         moves, following = _moves(table, posterior), None
@@ -139,18 +139,3 @@ def _moves(table: pd.DataFrame, posterior: Posterior) -> pd.DataFrame:
     moves = moves.dropna(subset="speech_variance")
     # One who returns after an absence has too few peers to be compared with.
     return moves[moves.groupby(["from", "to"])["id"].transform("size") >= FEWEST_SPEAKERS].copy()
-
-
-def _record(posterior: Posterior) -> Finished[None]:
-    about, sizes, convergence = posterior.draws.attrs, posterior.draws.sizes, posterior.convergence
-    versions = pd.Series(about).filter(regex="_version$").items()
-    return Finished(
-        name="the vote model",
-        seed=int(about["seed"]),
-        converged=convergence.converged,
-        diagnosis=repr(convergence),
-        chains=sizes["chain"],
-        draws=sizes["draw"],
-        versions=", ".join(f"{name.removesuffix('_version')} {value}" for name, value in versions),
-        summary=None,
-    )
