@@ -106,11 +106,11 @@ def _statistics(kind: Kind, draws: NDArray[Any]) -> dict[str, NDArray[Any]]:
     varies = (draws != draws[:1, :1]).any(axis=(0, 1))
     r_hat, bulk, tail, mcse = np.full((4, len(varies)), np.nan)
     if varies.any():
-        values = np.ascontiguousarray(np.moveaxis(draws, -1, 0)[varies])
+        values = np.ascontiguousarray(np.moveaxis(draws, -1, 0)[varies], float)
         with np.errstate(divide="ignore", invalid="ignore"):
             if kind == Kind.PROBABILITY:
-                r_hat[varies] = array_stats.rhat(values.astype(float), method="split")
-                mcse[varies] = array_stats.mcse(values.astype(float), method="mean")
+                r_hat[varies] = array_stats.rhat(values, method="split")
+                mcse[varies] = array_stats.mcse(values, method="mean")
             else:
                 scores = _normal_scores(values)
                 folded = _normal_scores(np.abs(values - np.median(values, (1, 2), keepdims=True)))
@@ -119,9 +119,7 @@ def _statistics(kind: Kind, draws: NDArray[Any]) -> dict[str, NDArray[Any]]:
                 )
             if kind in (Kind.CHAMBER, Kind.IDEAL_POINT):
                 bulk[varies] = array_stats.ess(scores, method="mean")
-                tail[varies] = array_stats.ess(
-                    values.astype(float), method="tail", prob=(0.05, 0.95)
-                )
+                tail[varies] = array_stats.ess(values, method="tail", prob=(0.05, 0.95))
         # Chains that are each constant, at different values, have no variance to compare with.
         r_hat[varies & (draws == draws[:, :1]).all(axis=(0, 1))] = np.inf
     limit = MAX_R_HAT if kind in (Kind.CHAMBER, Kind.IDEAL_POINT) else MAX_LOOSE_R_HAT

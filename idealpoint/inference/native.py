@@ -88,7 +88,10 @@ class NativeFunction:
         function = compile_numba_function_src(
             self._source(), "prior", globals() | names, cache_key=f"idealpoint_{self._key}"
         )
-        return numba.cfunc("int64(CPointer(int64))", cache=True)(function)
+        # With fast math, newly compiled code rounds otherwise than its cached copy, and a seed's
+        # first run would differ from its later ones.
+        with pytensor.config.change_flags(numba__fastmath=False):
+            return numba.cfunc("int64(CPointer(int64))", cache=True)(function)
 
     def _compile(self) -> Any:
         outputs, checks = self._outputs, "local_check_parameter_to_ninf_switch"

@@ -198,7 +198,8 @@ def test_a_second_process_compiles_nothing_and_still_gets_each_prior():
             subprocess.run(command, capture_output=True, check=True, env=environment).stdout
         )
 
-    run(legislators=8, motions=20, alphas=[5000, 15000])
+    first, _ = run(legislators=8, motions=20, alphas=[5000, 15000])
+    assert run(legislators=8, motions=20, alphas=[5000, 15000])[0] == first
     means, compilations = run(legislators=11, motions=35, alphas=[15000, 5000])
     assert means == pytest.approx([0.75, 0.5], abs=0.02)
     assert compilations == 0
