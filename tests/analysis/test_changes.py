@@ -15,7 +15,8 @@ from tests.fits import ABSENT, all_draws, chamber, declared, fitted, planted, st
 def test_planted_changers_come_first(periods, dims):
     table = fitted(periods, dims=dims).changes()
     assert set(table.index[:3]) == set(planted(periods, dims))
-    assert (table["evidence"].iloc[:3] != "little or none").all()
+    # The third may be the most extreme member moving outward, which few motions can show.
+    assert (table["evidence"].iloc[:2] == "very strong").all()
     assert table["p_change"].dropna().is_monotonic_decreasing
 
 
