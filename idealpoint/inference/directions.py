@@ -16,7 +16,7 @@ from idealpoint.models.kernel.passes import Floats
 from idealpoint.models.kernel.tiles import Rows
 
 _MOST_DIRECTIONS = 24
-_SLOW, _SLOWEST = 0.7, 0.03  # curvature left, as a share of that with the motions held still
+_SLOW, _SLOWEST = 0.7, 0.15  # curvature left, as a share of that with the motions held still
 _MOST_ENTRIES = 2e8
 
 

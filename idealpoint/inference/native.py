@@ -21,6 +21,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 from pytensor.compile import SharedVariable, get_mode
 from pytensor.graph import graph_replace
+from pytensor.graph.rewriting.basic import dfs_rewriter, node_rewriter
 from pytensor.graph.traversal import graph_inputs
 from pytensor.link.numba.cache import compile_numba_function_src
 from pytensor.tensor import TensorVariable
@@ -100,7 +101,7 @@ class NativeFunction:
             cost = pm.pytensorf.rewrite_pregrad(outputs[0])
             outputs = pt.grad(cost, self._inputs[: self._gradient], disconnected_inputs="ignore")
         flat = [output.astype("float64").ravel() for output in outputs]
-        mode = get_mode("NUMBA").including(checks)
+        mode = get_mode("NUMBA").including(checks).register((dfs_rewriter(_divide_once), 48.0))
         return pytensor.function(self._inputs, flat, mode=mode, on_unused_input="ignore").vm.jit_fn
 
     def _source(self) -> str:
@@ -116,6 +117,15 @@ class NativeFunction:
             ]
         body = [f"results = graph({', '.join(arguments)})", *lines, "return 1"]
         return "\n    ".join(["def prior(table):", *body])
+
+
+@node_rewriter([pt.true_div])  # type: ignore[untyped-decorator]
+def _divide_once(graph: Any, node: Any) -> list[TensorVariable] | None:
+    """Multiply a population by a reciprocal, as fast math would. It runs just before fusion."""
+    above, below = node.inputs
+    if below.broadcastable[:1] == (True,) != above.broadcastable[:1] and below.dtype == "float64":
+        return [above * pt.reciprocal(below)]
+    return None
 
 
 @intrinsic

@@ -23,13 +23,14 @@ _WINDOW_ENDS = (0.01, 0.02, 0.04, 0.07, 0.12, 0.2, 0.4, 0.85)
 _JUMPS_FROM, _TURN_UNTIL, _DIRECTIONS_FROM, _ATTEND_FROM = 0.07, 0.07, 0.2, 0.85
 _SWEEPS_PER_LOOK = 8
 
-_DURATION = 2.8
+_DURATION = 3.1
 # A unanimous motion roams on its prior until it meets a wall, where it would surprise a voter. The
 # curvature there, far above its mean, would set the step size for everything.
-_WALL = 0.6
+_WALL, _MOST_WEIGHT = 1.2, 4.0
 _SEAT_FLOOR = 1e-3
 _LEAST_FLIPS, _SELDOM = 0.02, 0.05
 _FIRMNESS = 1 / 0.15**2
+_RETRIES = 5  # in several dimensions, where a proposed gap fits less often
 _MOST_ROUNDS, _LEAST_ATTENTION = 16, 0.2
 
 # The draws must not depend on how many threads the linear algebra would use.
@@ -112,7 +113,7 @@ def _tuning(chain: Chain, curvature: Curvature, steps: Floats, *, jumps: bool) -
     return Tuning(
         motion_root=np.ascontiguousarray(root.transpose(1, 2, 0)),
         motion_centre=centre,
-        motion_damping=np.sqrt(1 + _WALL / of_motions[:, 0, 0]),
+        motion_damping=np.sqrt(np.minimum(1 + _WALL / of_motions[:, 0, 0], _MOST_WEIGHT)),
         tile_attention=np.full((target.dims, len(target.tiles.tile_start) - 1), float(jumps)),
         seat_precision=np.maximum(curvature["seat"], _SEAT_FLOOR),
         seat_centre=curvature["seat_mean"],
@@ -145,6 +146,7 @@ def _bridge_attention(chain: Chain, changed: Floats) -> tuple[int, Floats]:
     A legislator gets fewer proposals in the state that they are nearly always in.
     """
     transitions = np.diff(chain.target.layout.career_start) - 1
+    transitions = transitions * (1 if chain.target.dims == 1 else _RETRIES)
     rounds = min(int(transitions.max()), _MOST_ROUNDS)
     elsewhere = np.stack([changed, np.where(transitions > 1, 1, 1 - changed)])
     need = np.minimum(_LEAST_ATTENTION + 6 * elsewhere, 1)
