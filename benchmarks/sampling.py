@@ -1,6 +1,6 @@
 """Effective draws per CPU second, side by side with MCMCpack, pscl and nutpie.
 
-    python benchmarks/sampling.py FOLDER [senate] [two-dimensions] [house]
+    python benchmarks/sampling.py FOLDER [probit] [logit] [two-dimensions] [house]
 
 FOLDER holds Voteview's S107 and H111 files. docs/benchmarks.md has the method and what to install.
 """
@@ -43,7 +43,7 @@ def measure(name: str, run: Run) -> NDArray[np.float64]:
     return rates
 
 
-def measure_ours(name: str, model: ip.BridgeModel, draws: int = 10_000) -> NDArray[np.float64]:
+def measure_ours(name: str, model: ip.BridgeModel, draws: int = 20_000) -> NDArray[np.float64]:
     """The median over seeds, since the least of many ESS estimates is noisy."""
     runs = [measure(f"idealpoint, {name}, seed {seed}", ours(model, draws, seed)) for seed in SEEDS]
     return np.median(runs, axis=0)
@@ -53,28 +53,31 @@ def compare(name: str, ratio: NDArray[np.float64]) -> None:
     print(f"=> {name}: slowest {ratio[0]:,.2f} x, median {ratio[1]:,.2f} x", flush=True)
 
 
-def senate(folder: Path) -> None:
+def probit(folder: Path) -> None:
     votes = ip.read_votes(folder / "S107_votes.csv")
-    model = ip.BridgeModel(votes, split="2001-05-24")
-    probit = measure_ours("probit", ip.BridgeModel(votes, split="2001-05-24", link="probit"))
-    logit = measure_ours("logit", model)
-    heavy = measure_ours("Student-t", model.with_priors(ideal_point=ip.Prior("StudentT", nu=4)))
-    compare("cost of a Student-t prior", logit / heavy)
+    rates = measure_ours("probit", ip.BridgeModel(votes, split="2001-05-24", link="probit"))
     # MCMCpack's default length, so that its time can be set beside that of a whole command.
-    compare("against MCMCpack", probit / measure("MCMCpack", in_r("MCMCpack", votes, 1, 20_000)))
+    compare("against MCMCpack", rates / measure("MCMCpack", in_r("MCMCpack", votes, 1, 20_000)))
     pscl = in_r("pscl", votes, 1, 10_000)
-    compare("against pscl", probit / measure("pscl", pscl))
-    compare("against nutpie", logit / measure("nutpie", with_nutpie(votes, 4000)))
+    compare("against pscl", rates / measure("pscl", pscl))
     one_group = ours(ip.BridgeModel(votes), 2000, seed=1)
     means = (identified(draws).mean(axis=0)[:, 0] for draws, _ in (one_group, pscl))
-    print(
-        f"=> correlation of one-group estimates with pscl's: {abs(np.corrcoef(*means)[0, 1]):.4f}"
-    )
+    print(f"=> one-group estimates correlate {abs(np.corrcoef(*means)[0, 1]):.4f} with pscl's")
+
+
+def logit(folder: Path) -> None:
+    votes = ip.read_votes(folder / "S107_votes.csv")
+    model = ip.BridgeModel(votes, split="2001-05-24")
+    rates = measure_ours("logit", model)
+    heavy = measure_ours("Student-t", model.with_priors(ideal_point=ip.Prior("StudentT", nu=4)))
+    compare("cost of a Student-t prior", rates / heavy)
+    compare("against nutpie", rates / measure("nutpie", with_nutpie(votes, 4000)))
 
 
 def two_dimensions(folder: Path) -> None:
     votes = ip.read_votes(folder / "S107_votes.csv")
-    rates = measure_ours("K = 2", ip.BridgeModel(votes, split="2001-05-24", link="probit", dims=2))
+    model = ip.BridgeModel(votes, split="2001-05-24", link="probit", dims=2)
+    rates = measure_ours("K = 2", model, 10_000)
     compare("against pscl, d = 2", rates / measure("pscl, d = 2", in_r("pscl", votes, 2, 10_000)))
 
 
@@ -85,7 +88,8 @@ def house(folder: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    "senate": senate,
+    "probit": probit,
+    "logit": logit,
     "two-dimensions": two_dimensions,
     "house": house,
 }
