@@ -3,7 +3,7 @@
     python benchmarks/answers.py FOLDER [kernel] [sampling] [recovery] [chamber] [assembly]
 
 FOLDER holds the UN's votes, its repeated resolutions and the published ideal points.
-docs/answers.md has the results.
+docs/findings.md has the results, and docs/benchmarks.md the timings.
 """
 
 import os

@@ -2,7 +2,7 @@
 
     python benchmarks/breaks.py SHARED [senates] [chambers] [calibration] [--short]
 
-SHARED holds data/votes/voteview and cases/chambers.py. docs/benchmarks.md has the method.
+SHARED holds data/votes/voteview and cases/chambers.py. docs/findings.md has the method.
 --short takes two chains of 400 draws, in place of sampling until converged.
 """
 
