@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from arviz_stats.base import array_stats
 from numpy.typing import NDArray
 
 from idealpoint.analysis.changes import any_change_draws
 from idealpoint.analysis.draws import once_per_fit, record_positions
+from idealpoint.inference.convergence import gelman_rubin
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.dynamics.breaks import paths_of
 
@@ -70,5 +70,4 @@ def _gelman_rubin(draws: NDArray[Any]) -> NDArray[np.float64]:
     if len(draws) == 1:
         return np.full(draws.shape[-1], np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
-        by_quantity = np.moveaxis(draws, -1, 0).astype(float, order="C")
-        return np.asarray(array_stats.rhat(by_quantity, method="identity"))
+        return gelman_rubin(np.moveaxis(draws, -1, 0).astype(float, order="C"))

@@ -1,6 +1,7 @@
 """Draws as plain arrays, and the summaries that every table takes of them."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import wraps
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -180,14 +181,14 @@ def largest_parties(parties: pd.Series) -> list[str]:
     return sorted(largest) if len(largest) == 2 else []
 
 
-def once_per_fit(make: Callable[[Posterior], pd.DataFrame]) -> Callable[[Posterior], pd.DataFrame]:
-    """Keep a table for as long as its fit lives, since figures and reports share it."""
-    tables: WeakKeyDictionary[Posterior, pd.DataFrame] = WeakKeyDictionary()
+def once_per_fit[T](make: Callable[[Posterior], T]) -> Callable[[Posterior], T]:
+    """Keep a table or an array for as long as its fit lives, since figures and reports share it."""
+    tables: WeakKeyDictionary[Posterior, T] = WeakKeyDictionary()
 
     @wraps(make)
-    def look_up(posterior: Posterior) -> pd.DataFrame:
+    def look_up(posterior: Posterior) -> T:
         if posterior not in tables:
             tables[posterior] = make(posterior)
-        return tables[posterior].copy()
+        return copy(tables[posterior])
 
     return look_up

@@ -18,6 +18,7 @@ from idealpoint.wording import listing
 _NAMED = 3
 
 
+@once_per_fit
 def relative_stances(breaks: Posterior) -> Floats:
     """By draw, stance and dimension, less the mean on the bill, which its motions could absorb."""
     bill = paths_of(breaks.specification).stances[1]

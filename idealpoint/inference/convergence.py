@@ -1,8 +1,10 @@
-"""What "converged" means, judged with ArviZ."""
+"""What "converged" means, by the statistics that ArviZ gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import batched, islice
 from typing import Any
 
 import numpy as np
@@ -103,27 +105,61 @@ class Convergence:
         return f"Converged: R-hat at most {strict['r_hat'].max():.3f}, ESS at least {least:.0f}."
 
 
-def diagnose(quantities: Iterable[Quantities], *, stop_early: bool) -> Convergence | None:
-    """Judge all the quantities; with `stop_early`, return None if more draws are needed."""
-    tables = []
-    for table in _tables(quantities):
-        if stop_early and not (table["passes"] | _stood_still(table)).all():
+class Judge:
+    """Judges ever longer samples, on so many `cores`."""
+
+    def __init__(self, cores: int = 1) -> None:
+        self._cores, self._failed = cores, -1
+
+    def __call__(
+        self, quantities: Callable[[], Iterable[Quantities]], *, is_last: bool
+    ) -> Convergence | None:
+        """The verdict; or None if more draws are needed, and can be had."""
+        # What failed last time probably fails again, and then nothing else need be looked at.
+        suspects = islice(_blocks(quantities()), max(self._failed, 0), self._failed + 1)
+        if not is_last and any(_needs_more(_table(block)) for block in suspects):
             return None
-        tables.append(table)
-    return Convergence(pd.concat(tables, ignore_index=True))
+        tables: list[pd.DataFrame] = []
+        with ThreadPoolExecutor(self._cores) as pool:
+            for blocks in batched(_blocks(quantities()), 2 * self._cores):
+                for table in pool.map(_table, blocks):
+                    if not is_last and _needs_more(table):
+                        self._failed = len(tables)
+                        return None
+                    tables.append(table)
+        return Convergence(pd.concat(tables, ignore_index=True))
 
 
-def _tables(quantities: Iterable[Quantities]) -> Iterator[pd.DataFrame]:
+def gelman_rubin(values: NDArray[Any]) -> NDArray[np.float64]:
+    """Of (quantity, chain, draw). ArviZ takes one quantity at a time, which outlasts sampling."""
+    within = values.var(axis=2, ddof=1).mean(axis=1)
+    between = values.mean(axis=2).var(axis=1, ddof=1)
+    return np.asarray(np.sqrt(between / within + 1 - 1 / values.shape[2]))
+
+
+def _split_r_hat(values: NDArray[Any]) -> NDArray[np.float64]:
+    half = values.shape[2] // 2
+    return gelman_rubin(np.concatenate([values[..., :half], values[..., -half:]], axis=1))
+
+
+def _blocks(quantities: Iterable[Quantities]) -> Iterator[Quantities]:
     for each in quantities:
         for start in range(0, len(each.labels), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            names = {"kind": str(each.kind), "variable": each.variable, "label": each.labels[block]}
-            table = pd.DataFrame(
-                names | _statistics(each.kind, each.draws[..., block], each.most_error)
-            )
-            if each.untried is not None:
-                table["passes"] &= ~(each.untried[block] & _stood_still(table))
-            yield table
+            at = slice(start, start + _BLOCK)
+            untried = None if each.untried is None else each.untried[at]
+            yield replace(each, labels=each.labels[at], draws=each.draws[..., at], untried=untried)
+
+
+def _table(block: Quantities) -> pd.DataFrame:
+    names = {"kind": str(block.kind), "variable": block.variable, "label": block.labels}
+    table = pd.DataFrame(names | _statistics(block.kind, block.draws, block.most_error))
+    if block.untried is not None:
+        table["passes"] &= ~(block.untried & _stood_still(table))
+    return table
+
+
+def _needs_more(table: pd.DataFrame) -> bool:
+    return not (table["passes"] | _stood_still(table)).all()
 
 
 def _stood_still(table: pd.DataFrame) -> pd.Series:
@@ -139,14 +175,12 @@ def _statistics(kind: Kind, draws: NDArray[Any], most_error: float) -> dict[str,
         values = np.ascontiguousarray(np.moveaxis(draws, -1, 0)[varies], float)
         with np.errstate(divide="ignore", invalid="ignore"):
             if kind == Kind.PROBABILITY:
-                r_hat[varies] = array_stats.rhat(values, method="split")
+                r_hat[varies] = _split_r_hat(values)
                 mcse[varies] = array_stats.mcse(values, method="mean")
             else:
                 scores = _normal_scores(values)
                 folded = _normal_scores(np.abs(values - np.median(values, (1, 2), keepdims=True)))
-                r_hat[varies] = np.fmax(
-                    *array_stats.rhat(np.stack([scores, folded]), method="split")
-                )
+                r_hat[varies] = np.fmax(_split_r_hat(scores), _split_r_hat(folded))
             if kind in (Kind.CHAMBER, Kind.IDEAL_POINT):
                 bulk[varies] = array_stats.ess(scores, method="mean")
                 tail[varies] = array_stats.ess(values, method="tail", prob=(0.05, 0.95))
@@ -159,7 +193,7 @@ def _statistics(kind: Kind, draws: NDArray[Any], most_error: float) -> dict[str,
 
 
 def _normal_scores(values: NDArray[Any]) -> NDArray[np.float64]:
-    """ArviZ's rank normalisation, for all quantities at once: one at a time outlasts sampling."""
+    """ArviZ's rank normalisation, also for all quantities at once."""
     flat = values.reshape(len(values), -1)
     size, order = flat.shape[1], flat.argsort(axis=1)
     ordered = np.take_along_axis(flat, order, 1)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,6 +46,11 @@ class Settings:
                 raise InputError(f"{option(name, value)}: give a whole number, {lowest} or more.")
         if self.chains > MOST_CHAINS:
             raise InputError(f"{option('chains', self.chains)}: the limit is {MOST_CHAINS}.")
+
+    @property
+    def threads(self) -> int:
+        """How many may work at once."""
+        return self.cores or int(joblib.cpu_count())
 
 
 @dataclass(frozen=True, eq=False)

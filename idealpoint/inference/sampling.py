@@ -12,7 +12,7 @@ from idealpoint.errors import InputError
 from idealpoint.inference import general
 from idealpoint.inference.compound import rounds
 from idealpoint.inference.compound.requirements import movable, obstacle
-from idealpoint.inference.convergence import diagnose
+from idealpoint.inference.convergence import Judge
 from idealpoint.inference.engine import Engine, Settings
 from idealpoint.inference.identification import describe_scale
 from idealpoint.inference.path_results import PathResults
@@ -38,10 +38,11 @@ def sample(
         specification = _extended(specification, structure)
     seed = int(np.random.default_rng().integers(2**31)) if settings.seed is None else settings.seed
     kind = PathResults if isinstance(specification.dynamics, Breaks) else Results
+    judge = Judge(settings.threads)
     for drawn in _engine(structure)(structure, settings, seed):
         results = kind(structure, drawn)
         with progress_bar("Checking convergence", None, show=settings.progress):
-            convergence = diagnose(results.quantities(), stop_early=not drawn.is_last)
+            convergence = judge(results.quantities, is_last=drawn.is_last)
         if convergence is not None:
             break
     assert convergence is not None

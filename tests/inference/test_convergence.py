@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from idealpoint.inference.convergence import Kind, Quantities, diagnose
+from idealpoint.inference.convergence import Judge, Kind, Quantities
 
 
 def judge(kind, draws, variable="x"):
     quantities = Quantities(kind, variable, [""] * draws.shape[-1], draws)
-    return diagnose([quantities], stop_early=False)
+    return Judge()(lambda: [quantities], is_last=True)
 
 
 @pytest.fixture
@@ -59,3 +59,17 @@ def test_a_lone_chain_is_compared_with_itself(noise):
 def test_chains_on_different_axes_are_reported_as_such(noise):
     noise[:2] += 5
     assert "different axes" in repr(judge(Kind.CHAMBER, noise, "n_relevant"))
+
+
+def test_a_mended_failure_does_not_excuse_a_new_one():
+    draws, judge = np.random.default_rng(1).standard_normal((4, 200, 300)), Judge(cores=2)
+
+    def verdict(apart, is_last=False):
+        moved = draws + 3 * np.outer(np.arange(4) == 0, np.isin(range(300), apart))[:, None]
+        quantities = Quantities(Kind.MOTION, "x", list(map(str, range(300))), moved)
+        return judge(lambda: [quantities], is_last=is_last)
+
+    assert [verdict(apart) for apart in ([299], [299], [0], [150])] == [None] * 4
+    table = verdict([0, 299], is_last=True).table
+    assert list(table["label"][~table["passes"]]) == ["0", "299"]
+    assert verdict([]).converged

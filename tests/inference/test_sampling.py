@@ -13,6 +13,7 @@ from scipy.special import log_expit
 
 import idealpoint as ip
 from idealpoint.inference.compound import rounds
+from idealpoint.inference.compound.target import Target
 from tests.chambers import add_a_rating
 
 QUICK = {"chains": 2, "draws": 100, "seed": 1, "progress": False}
@@ -100,13 +101,10 @@ def test_the_same_seed_gives_the_same_draws_on_one_core_or_two(model):
 def test_a_run_that_reaches_the_cap_is_thinned_and_says_that_it_has_not_converged(
     monkeypatch, model
 ):
-    for name, value in {
-        "_FIRST_ROUND": 10,
-        "_ROUND": 10,
-        "MOST_KEPT": 20,
-        "MOST_SWEEPS": 80,
-    }.items():
-        monkeypatch.setattr(rounds, name, value)
+    for name in ("first_round", "later_round"):
+        monkeypatch.setattr(Target, name, 10)
+    monkeypatch.setattr(rounds, "MOST_KEPT", 20)
+    monkeypatch.setattr(rounds, "MOST_SWEEPS", 80)
     fit = model.fit(seed=1, progress=False)
     assert "Not converged" in repr(fit.convergence)
     every_sweep = model.fit(seed=1, draws=80, progress=False).draws

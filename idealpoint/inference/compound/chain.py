@@ -75,8 +75,8 @@ class Chain(ABC):
         """Fill `draws`, making `thin` sweeps for each. A `gain` above 0 adapts the step sizes."""
 
     @abstractmethod
-    def curvature(self, *, cross: bool = False) -> Curvature:
-        """A new average, with what slow directions need if `cross`."""
+    def curvature(self) -> Curvature:
+        """A new average."""
 
     @abstractmethod
     def tune(self, curvature: Curvature, done: float) -> None:

@@ -26,8 +26,8 @@ class Curvature(ABC):
     - ``hyper_motion``: hyperparameter (of those that are nudged alone) by motion by term.
     """
 
-    def __init__(self, chain: "Chain", *, cross: bool = False) -> None:
-        self._chain, self._cross = chain, cross
+    def __init__(self, chain: "Chain") -> None:
+        self._chain = chain
         self.votes = chain.state.votes  # as laid out while the averages were taken
         self._nudged = self._nudges()
         self._sums: dict[str, Any] = defaultdict(float)

@@ -7,7 +7,6 @@ from math import prod
 from threading import Event
 from typing import Any
 
-import joblib
 import numpy as np
 import pytensor.tensor as pt
 from numpy.typing import NDArray
@@ -25,7 +24,7 @@ from idealpoint.internals.distributions import uncompiled
 from idealpoint.progress import progress_bar
 
 # Kept draws per chain. When the store is full, every other draw goes and thinning doubles.
-_FIRST_ROUND, _ROUND, MOST_KEPT, MOST_SWEEPS = 1000, 500, 2000, 64_000
+MOST_KEPT, MOST_SWEEPS = 2000, 64_000
 _VOTES_BETWEEN_UPDATES = 20_000_000
 # A mode is given up if it fits worse by this, beyond what the best one's further changes cost.
 _MODE_MARGIN = 100.0
@@ -39,10 +38,10 @@ def run(structure: Structure, settings: Settings, seed: int) -> Iterator[Sample]
             target = compile_target(structure, movable(structure))
         chains = _Chains(target, settings, seed)
         chains.warm_up()
-        chains.extend(settings.draws or _FIRST_ROUND)
+        chains.extend(settings.draws or target.first_round)
         while not (sample := chains.sample()).is_last:
             yield sample
-            chains.extend(_ROUND)
+            chains.extend(target.later_round)
         yield sample
 
 
@@ -192,7 +191,7 @@ class _Chains:
 
         with (
             progress_bar(title, len(numbers) * each, show=self._settings.progress) as advance,
-            ThreadPoolExecutor(self._settings.cores or joblib.cpu_count()) as pool,
+            ThreadPoolExecutor(self._settings.threads) as pool,
         ):
             try:
                 list(pool.map(follow, numbers))

@@ -42,6 +42,7 @@ class Target:
     chain: "type[Chain]"
     gradient: NativeFunction
     warm_up, thin = 600, 1  # sweeps: in warm-up, and at first for each kept draw
+    first_round, later_round = 1000, 500  # kept draws between looks at convergence
 
     def __init__(
         self,

@@ -48,7 +48,7 @@ def _windows(chain: Chain, sweeps: int) -> Iterator[Draws]:
     for start, end in pairwise((0, *_WINDOW_ENDS, 1)):
         length = round(end * sweeps) - round(start * sweeps)
         directions = end >= _DIRECTIONS_FROM and not chain.target.bounded
-        curvature = chain.curvature(cross=directions)
+        curvature = chain.curvature()
         for sweep in range(length):
             chain.advance(draws, gain=0.7 / (1 + sweep) ** 0.6)
             left = length - 1 - sweep

@@ -14,7 +14,7 @@ from pytensor.tensor import TensorVariable
 from idealpoint.errors import InputError
 from idealpoint.models.dynamics.layout import Layout
 from idealpoint.models.dynamics.paths import Integers, Paths, Steps
-from idealpoint.models.dynamics.static import POSITION_DIMS, Dynamics
+from idealpoint.models.dynamics.static import POSITION_DIMS, SIZEABLE_CHANGES, Dynamics
 from idealpoint.models.kernel.lanes import WIDTH
 from idealpoint.models.priors.distribution import AnyPrior, Prior
 from idealpoint.models.priors.variables import Variables
@@ -24,15 +24,14 @@ from idealpoint.models.roles import Latent, Population, Positions, data
 if TYPE_CHECKING:
     from idealpoint.models.specification import Specification
 
-# The chamber has mean 0 and variance 1, so scales are in its standard deviations; time is in years.
-_CHAMBER: dict[str, AnyPrior] = {"ideal_point_mean": 0.0, "ideal_point_variance": 1.0}
+# Scales are in the chamber's standard deviations, and time is in years.
 # Under the paper's heavy tail, votes without a rebel would send the discriminations to infinity.
 _MOTIONS: dict[str, AnyPrior] = {"discrimination_variance": Prior("Gamma", alpha=1, beta=0.04)}
 # Breaks are rare and large. Under vaguer priors, many small ones would do the work of drift.
 _BREAKS: dict[str, AnyPrior] = {
     "break_rate": Prior("Beta", alpha=3, beta=997),
     "increment": Prior("Normal"),
-    "increment_variance": Prior("InverseGamma", alpha=8, beta=2.5),
+    **SIZEABLE_CHANGES,
 }
 _DRIFT: dict[str, AnyPrior] = {
     "drift": Prior("Normal"),
@@ -87,7 +86,7 @@ class Breaks(Dynamics):
 
     def priors(self, papers: dict[str, AnyPrior]) -> dict[str, AnyPrior]:
         steps, party = self.paths.steps, self.paths.party_steps
-        priors = papers | _CHAMBER | _MOTIONS | _BREAKS | _DRIFT | _STANCES | _PARTY
+        priors = papers | _MOTIONS | _BREAKS | _DRIFT | _STANCES | _PARTY
         if self.paths.is_pinned:  # the parties' steps also carry a move of the whole chamber
             priors["party_step_variance"] = Prior("InverseGamma", alpha=2, beta=0.25)
         in_use = {

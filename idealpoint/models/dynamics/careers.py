@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pytensor.tensor import TensorVariable
 from scipy.special import bdtrc
 
-from idealpoint.models.dynamics.static import POSITION_DIMS, Dynamics
+from idealpoint.models.dynamics.static import POSITION_DIMS, SIZEABLE_CHANGES, Dynamics
 from idealpoint.models.priors.distribution import AnyPrior, Prior
 from idealpoint.models.priors.variables import Variables
 from idealpoint.models.regression import CHANGE, SHIFT, Occasions
@@ -22,13 +22,6 @@ _INCREMENTS: dict[str, AnyPrior] = {
     "increment_variance": Prior("InverseGamma", alpha=2, beta=0.25),
 }
 _SHIFTS: dict[str, AnyPrior] = {"shift_variance": Prior("InverseGamma", alpha=2, beta=0.25)}
-# Where covariates explain shifts, a change is sizeable. Were tiny ones allowed, a bloc that moved
-# a little could trade places with the bridges, and its coefficient with the scale.
-_SIZEABLE: dict[str, AnyPrior] = {
-    "ideal_point_mean": 0.0,
-    "ideal_point_variance": 1.0,
-    "increment_variance": Prior("InverseGamma", alpha=8, beta=2.5),
-}
 
 
 class Independent(Dynamics):
@@ -143,7 +136,9 @@ class Increments(Independent):
     alternative = "independent"
 
     def priors(self, papers: dict[str, AnyPrior]) -> dict[str, AnyPrior]:
-        return papers | _INCREMENTS | (_SIZEABLE if SHIFT in self.regression.designs else {})
+        # Were tiny changes allowed beside covariates, a bloc that moved a little could trade places
+        # with the bridges, and its coefficient with the scale.
+        return papers | _INCREMENTS | (SIZEABLE_CHANGES if SHIFT in self.regression.designs else {})
 
     def declare(self, priors: Variables) -> Positions:
         block, is_bridge, enough = self._declare_bridges(priors)

@@ -13,13 +13,19 @@ from pytensor.tensor import TensorVariable
 from idealpoint.data.covariates import Covariates
 from idealpoint.data.groups import Groups
 from idealpoint.data.votes import Votes
-from idealpoint.models.priors.distribution import AnyPrior
+from idealpoint.models.priors.distribution import AnyPrior, Prior
 from idealpoint.models.priors.variables import Variables
 from idealpoint.models.records import Records
 from idealpoint.models.regression import POSITION, Occasions, Regression
 from idealpoint.models.roles import Latent, Positions, data
 
 POSITION_DIMS = ("legislator", "group", "dim")
+# The chamber has mean 0 and variance 1, and a change is typically 0.6 of its standard deviation.
+SIZEABLE_CHANGES: dict[str, AnyPrior] = {
+    "ideal_point_mean": 0.0,
+    "ideal_point_variance": 1.0,
+    "increment_variance": Prior("InverseGamma", alpha=8, beta=2.5),
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,7 +78,7 @@ class BreakChain(Chain):
         run(self.state, self.rng, draws, thin, gain)
         return draws
 
-    def curvature(self, *, cross: bool = False) -> Curvature:
+    def curvature(self) -> Curvature:
         return BreakCurvature(self)
 
     def slow_directions(self, curvature: Curvature) -> Rows:
@@ -192,6 +192,7 @@ class BreakTarget(Target):
 
     chain = BreakChain
     warm_up, thin = 300, 2
+    first_round, later_round = 800, 100  # beside its sweeps, a look costs little
 
     def __init__(self, structure: Structure, moved: Sequence[TensorVariable]) -> None:
         dynamics, declared = structure.specification.dynamics, structure.roles.positions

@@ -1,6 +1,7 @@
 """The break model's curvature, cell by cell, and the slow directions that it leaves."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -183,8 +184,9 @@ class BreakCurvature(Curvature):
         )
         return directions
 
+    @cached_property
     def cross(self) -> Any:
-        """The sparse curvature between the flat motions and the flat cells."""
+        """Between the flat motions and the flat cells. Ask for it after the last `observe`."""
         layout, target, values = self._dynamics.layout, self._chain.target, self["cross"]
         term, axis, row, lane = np.ogrid[tuple(map(slice, values.shape))]
         where = np.broadcast_arrays(
@@ -209,7 +211,7 @@ class BreakCurvature(Curvature):
         of_hypers[:, scalars] = of_hypers[scalars].T
         np.fill_diagonal(of_hypers, self["hyper"])
         with_motions = with_motions.transpose(0, 2, 1).reshape(len(scalars), -1)
-        cross, prior = self.cross(), self["steady"]
+        cross, prior = self.cross, self["steady"]
         prior[:, np.flatnonzero(chain.current.indicators)] = self["broken"][:, None]
 
         def product(whitened: Floats) -> Floats:

@@ -48,8 +48,8 @@ class BridgeChain(Chain):
         run(self.state, self.rng, draws, thin, gain)
         return draws
 
-    def curvature(self, *, cross: bool = False) -> Curvature:
-        return BridgeCurvature(self, cross=cross)
+    def curvature(self) -> Curvature:
+        return BridgeCurvature(self)
 
     def slow_directions(self, curvature: Curvature) -> Rows:
         return slow_directions(self, curvature)

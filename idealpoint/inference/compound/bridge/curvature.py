@@ -18,7 +18,7 @@ class BridgeCurvature(Curvature):
     - ``prior``: of a position and of an increment, by axis.
     - ``changed``: whether each legislator has more than one position.
     - ``motion_gradient``: motion by term.
-    - ``cross``: term by axis by row of votes by lane, only if asked for.
+    - ``cross``: term by axis by row of votes by lane.
     """
 
     def _of_legislators(self, motions: Floats, from_frame: Floats) -> dict[str, NDArray[Any]]:
@@ -62,10 +62,9 @@ class BridgeCurvature(Curvature):
             "prior": prior,
             "changed": np.add.reduceat(is_first, state.metric.positions.career_start[:-1]) > 1,
         }
-        if self._cross:
-            terms["cross"] = design[:, None, tiles.row_record, None] * pulls
-            if tiles.ordered:
-                terms["cross"] = np.concatenate([terms["cross"], [weights[1] * slopes]])
+        terms["cross"] = design[:, None, tiles.row_record, None] * pulls
+        if tiles.ordered:
+            terms["cross"] = np.concatenate([terms["cross"], [weights[1] * slopes]])
         return terms
 
     def _all_active(self) -> NDArray[np.int64]:
