@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from idealpoint.analysis.draws import Floats, estimate, largest_parties
 from idealpoint.analysis.prediction import BLOCK, Block, Parameters, blocks, variables
@@ -71,6 +72,7 @@ def _from_prior(specification: Specification, draws: int, rng: np.random.Generat
     )
 
 
+@threadpool_limits.wrap(limits=1)  # on matrices so small, threads only wait for each other
 def _compare(
     specification: Specification, parameters: Parameters, rng: np.random.Generator
 ) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import idealpoint as ip
 from idealpoint.reports.votes.polarisation import polarisation_section
+from tests.break_fits import break_fit
 from tests.fits import all_draws, fitted
 
 CENTRES = {"A": 1.0, "B": 0.9, "C": -1.2, "D": -0.8, "": 0.0}
@@ -78,8 +79,29 @@ def test_a_side_that_moves_outward_raises_the_separation_of_blocs():
     assert moved.at["separation", "change_low"] > 0.2
     assert list(moved["change"].dropna().index) == ["separation"]
     assert still.at["separation", "change_low"] <= 0 <= still.at["separation", "change_high"]
-    words = [polarisation_section(many_parties(each), BLOCS).blocks[1] for each in (1.0, 0.0)]
-    assert "clearly changes in: 2002, by +" in words[0] and "no clear change" in words[1]
+
+
+def test_only_the_break_model_draws_a_conclusion():
+    assert "clearly changes in: from 2002-01-01, by -" in polarisation_section(break_fit()).blocks[1]
+    assert "clearly" not in polarisation_section(many_parties(1.0), BLOCS).blocks[1]
+
+
+@pytest.mark.slow
+def test_a_real_agenda_neither_fakes_a_change_nor_hides_one(real_data):
+    """The Senate's own motions turn from party-line budget votes to unanimous ones."""
+    votes = ip.read_votes(real_data / "votes" / "voteview" / "S107_votes.csv")
+    quick = {"seed": 1, "chains": 1, "draws": 300, "progress": False}
+    still = ip.BridgeModel(votes).fit(**quick).draws.isel(chain=0, draw=-1, dim=0)
+    later = ip.group_motions(votes, split="2001-05-24").of_motion
+    inward = np.outer(votes.legislators["party"] == "Republican", -0.5 * later)
+    changes = []
+    for positions in (still["ideal_point"].values + move for move in (0, inward)):
+        predictor = still["intercept"].values + still["discrimination"].values * positions
+        matrix = np.sign(predictor + np.random.default_rng(1).logistic(size=predictor.shape))
+        made = replace(votes, matrix=(matrix * (votes.matrix != 0)).astype(np.int8))
+        changes.append(ip.shift(made, split="2001-05-24", **quick).polarisation().iloc[1])
+    assert changes[0]["change_low"] < 0 < changes[0]["change_high"]
+    assert changes[1]["change_low"] < -1.2 < changes[1]["change_high"] < 0
 
 
 def test_allies_do_not_stand_for_the_chamber():

@@ -178,6 +178,8 @@ with events.install_recorder("numba:compile") as compiled:
         model = ip.BridgeModel(votes).with_priors(share_relevant=prior)
         fit = model.fit(chains=1, draws=50, seed=1, progress=False)
         means.append(float(fit.draws["share_relevant"].mean()))
+    votes = ip.simulate_chamber(2 * {legislators}, 5 * {motions}, seed=1).votes
+    ip.BreakModel(votes, split="2002-01-01").fit(chains=1, draws=10, seed=1, progress=False)
 print(json.dumps([means, len(compiled.buffer)]))
 """
 

@@ -32,7 +32,6 @@ class Chain(ABC):
     """
 
     duration = 3.1  # of a trajectory
-    changes_likelihood: tuple[int, ...] = (SHEAR, TURN)  # among the affine moves
 
     def __init__(self, target: Target, rng: Generator, votes: Any = None) -> None:
         self.target, self.rng, self.bindings = target, rng, Bindings()
@@ -95,6 +94,10 @@ class Chain(ABC):
 
     @abstractmethod
     def _jumps(self) -> Any: ...
+
+    def changes_likelihood(self) -> tuple[int, ...]:
+        """The kinds of affine move that do."""
+        return SHEAR, TURN
 
     def set_hypers(self, point: Mapping[str, NDArray[Any]]) -> None:
         """Copy the hyperparameters of a PyMC point into the proposal."""
@@ -183,7 +186,7 @@ class Chain(ABC):
         outputs = [self.proposal.values.hypers, log_jacobian]
         return Affine(
             moves=moves,
-            asks_votes=np.isin(moves[:, 0], self.changes_likelihood),
+            asks_votes=np.isin(moves[:, 0], self.changes_likelihood()),
             steps=np.full(len(moves), 0.1),
             log_jacobian=log_jacobian,
             call=self.bindings.bind(self.target.transport, inputs, outputs),

@@ -32,9 +32,20 @@ class Coordinates:
     @cached_property
     def slices(self) -> dict[str, slice]:
         """Where each hyperparameter's value variable lies in `hypers`."""
-        names = [self.structure.value(variable).name for variable in self.structure.hyperparameters]
+        variables = sorted(self.structure.hyperparameters, key=self._grows)
+        names = [self.structure.value(variable).name for variable in variables]
         ends = np.cumsum([0, *(self.structure.typical[name].size for name in names)]).tolist()
         return {name: slice(*ends[at : at + 2]) for at, name in enumerate(names)}
+
+    def place(self, variable: TensorVariable) -> slice:
+        """A hyperparameter's slice for a graph, which must serve a chamber of any size."""
+        where = self.slices[self.structure.value(variable).name]
+        return slice(data(where.start), data(where.stop)) if self._grows(variable) else where
+
+    def _grows(self, variable: TensorVariable) -> bool:
+        """Whether it has an entry for each bill, legislator, covariate or the like."""
+        dims = self.structure.model.named_vars_to_dims.get(variable.name, ())
+        return bool({*dims} - {"dim", "other_dim"})
 
     def follower(self, declared: TensorVariable | None) -> TensorVariable | None:
         """This model's copy of a declared hyperparameter, if a move may change it alone."""
@@ -50,9 +61,13 @@ class Coordinates:
         """Each value variable of the model. Idle entries hold some value of finite density."""
         structure, model, flat = self.structure, self.structure.model, self.structure.symbols.hypers
         values = {}
-        for value in map(structure.value, structure.hyperparameters):
-            typical, where = structure.typical[value.name], self.slices[value.name]
-            entries = flat[where].reshape(typical.shape) if typical.ndim else flat[where.start]
+        for variable in structure.hyperparameters:
+            value, where = structure.value(variable), self.place(variable)
+            shape = structure.typical[value.name].shape
+            if self._grows(variable):
+                known = zip(value.type.shape, shape, strict=True)
+                shape = tuple(data(size) if fixed is None else size for fixed, size in known)
+            entries = flat[where].reshape(shape) if shape else flat[where.start]
             values[value] = entries.astype(value.dtype)
         hypers = dict(values)
         for name, latent in structure.latent.items():

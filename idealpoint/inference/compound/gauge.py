@@ -75,7 +75,7 @@ def compile_transport(coordinates: Coordinates) -> NativeFunction:
             new = transform.forward(new, *parameters)
             log_jacobian += transform.log_jac_det(old, *parameters).sum()
             log_jacobian -= transform.log_jac_det(new, *parameters).sum()
-        hypers = hypers[coordinates.slices[old.name]].set(new.ravel())
+        hypers = hypers[coordinates.place(variable)].set(new.ravel())
 
     # Effects are in units of the chamber's spread. They move so that their coefficients follow
     # the positions, or stay as they are if only the frame moves.
@@ -86,7 +86,7 @@ def compile_transport(coordinates: Coordinates) -> NativeFunction:
         effect = coordinates.follower(roles.declared.get(f"{target}_effect"))
         if effect is not None and structure.model.rvs_to_transforms[effect] is None:
             new = times(times(effect, pt.where(whole[0], times(root, matrix.T), root)), back)
-            hypers = hypers[coordinates.slices[effect.name]].set(new.ravel())
+            hypers = hypers[coordinates.place(effect)].set(new.ravel())
             of_roots = pt.log((root * back * pt.eye(dims)).sum(axis=0)).sum()
             log_jacobian += structure.value(effect).shape[0] * (whole[0] * log_volume + of_roots)
     inputs = [structure.symbols.hypers, matrix, inverse, shift, stretch, whole]

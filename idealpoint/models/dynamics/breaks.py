@@ -48,7 +48,7 @@ _PARTY: dict[str, AnyPrior] = {
     "party_drift": Prior("StudentT", nu=3),
     "party_drift_variance": Prior("InverseGamma", alpha=4, beta=0.03),
     "party_step": Prior("StudentT", nu=3),
-    "party_step_variance": Prior("InverseGamma", alpha=4, beta=0.04),
+    "party_step_variance": Prior("InverseGamma", alpha=2, beta=0.25),
     # Were this learned, parties would collapse on unanimous votes to make those likelier.
     "party_stance": Prior("Normal"),
     "party_stance_variance": 0.15**2,
@@ -84,11 +84,14 @@ class Breaks(Dynamics):
         """Their places among the compound step's coordinates."""
         return Layout(self.paths)
 
+    @property
+    def asks_when(self) -> bool:
+        """Whether the question is of breaks at any date."""
+        return self.any_time or len(self.groups) == 1
+
     def priors(self, papers: dict[str, AnyPrior]) -> dict[str, AnyPrior]:
         steps, party = self.paths.steps, self.paths.party_steps
         priors = papers | _MOTIONS | _BREAKS | _DRIFT | _STANCES | _PARTY
-        if self.paths.is_pinned:  # the parties' steps also carry a move of the whole chamber
-            priors["party_step_variance"] = Prior("InverseGamma", alpha=2, beta=0.25)
         in_use = {
             "share_relevant": False,
             "share_changing": steps.named.any(),
@@ -272,7 +275,7 @@ class Breaks(Dynamics):
     def occasions(self) -> Occasions:
         """The steps at which breaks are asked about: those at named boundaries, or all."""
         steps, stretches, groups = self.paths.steps, self.paths.stretches, self.groups
-        anywhere = self.any_time or len(groups) == 1
+        anywhere = self.asks_when
         at = np.flatnonzero(steps.named | anywhere)
         group, whose = stretches.group[steps.into[at]], steps.whose[at]
         if not groups.ordered:  # between two kinds, a shift is from the first to the second

@@ -56,16 +56,16 @@ def _what_is_measured(posterior: Posterior, blocs: Blocs | None) -> str:
 
 
 def _changes(overall: pd.DataFrame, *, sees_parties: bool) -> str:
-    rows = overall[(overall["change_low"] > 0) | (overall["change_high"] < 0)]
-    clear = listing(f"{row.group}, by {row.change:+.2f}" for row in rows.itertuples())
-    found = f"It clearly changes in: {clear}." if clear else "It shows no clear change."
     if sees_parties:
+        rows = overall[(overall["change_low"] > 0) | (overall["change_high"] < 0)]
+        clear = listing(f"{row.group}, by {row.change:+.2f}" for row in rows.itertuples())
+        found = f"It clearly changes in: {clear}." if clear else "It shows no clear change."
         return (
             f"{found} It counts the parties' own moves, and also reflects who enters and leaves. "
             "Where a party's members all drew closer together, some of that passes for distance."
         )
     return (
-        f"{found} It also reflects who enters and leaves. The votes cannot tell parties that moved "
-        "apart from parties that each drew together. The model holds most legislators still, so it "
-        "understates a change that a whole party shares; fits of each group alone come nearer."
+        "The bridge model cannot say whether the parties moved apart. It holds most legislators "
+        "still, and takes stances on a few bills for spread within a party, so even the sign of a "
+        "change below can be wrong. The break model, which shift fits by default, allows for both."
     )

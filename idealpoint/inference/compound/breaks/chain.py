@@ -30,7 +30,7 @@ from idealpoint.models.kernel.tiles import Rows, aligned_rows
 from idealpoint.models.links import PROBIT
 from idealpoint.models.roles import data
 
-_ROUNDS, _STRETCHES_PER_ROUND, _DRIFT_MOVES = 3, 32, 2
+_ROUNDS, _STRETCHES_PER_ROUND, _DRIFT_MOVES = 2, 32, 2
 # A stance or step that the votes bound on one side only roams on its prior, until it meets a wall
 # where a vote would surprise. The curvature there would set the step size for everything.
 _WALL = 1.0
@@ -40,8 +40,13 @@ class BreakChain(Chain):
     """Its coordinates are the steps and stances, and its indicators the breaks."""
 
     target: "BreakTarget"
-    duration = 5.0
-    changes_likelihood = (affine.STRETCH_ALL, affine.STRETCH, affine.SHEAR)
+    duration = 4.5
+
+    def changes_likelihood(self) -> tuple[int, ...]:
+        declared, follower = self.target.declared, self.target.coordinates.follower
+        scales = declared.drift_scale, declared.logs[0]
+        is_fixed = any(follower(scale) is None for scale in scales)
+        return affine.STRETCH, affine.SHEAR, *[affine.STRETCH_ALL] * is_fixed
 
     def lay_out(self, votes: NDArray[np.int8]) -> CellVotes:
         target, layout = self.target, self.target.layout
@@ -112,6 +117,7 @@ class BreakChain(Chain):
             normal.precision[axis] = of_nodes.ravel()
         paths = paths._replace(parties=tuned_parties(self, curvature))
         rounds = _ROUNDS + len(target.dynamics.paths.stretches) // _STRETCHES_PER_ROUND
+        rounds += target.dynamics.asks_when
         self.state = self.state._replace(
             metric=self.state.metric._replace(positions=paths),
             jumps=self.state.jumps._replace(rounds=rounds * (done >= JUMPS_FROM)),
