@@ -1,0 +1,1 @@
+"""Positions without sampling: the mode of a normal approximation to the posterior."""
