@@ -11,6 +11,8 @@ from .api.break_fit import BreakFit as BreakFit
 from .api.break_model import BreakModel as BreakModel
 from .api.bridge_model import BridgeModel as BridgeModel
 from .api.fit import Fit as Fit
+from .api.mode import ModeFit as ModeFit
+from .api.mode import scale_mode as scale_mode
 from .api.saved import load_fit as load_fit
 from .api.saved import load_shift as load_shift
 from .api.shift import Shift as Shift

@@ -98,7 +98,7 @@ class Fitting:
             dims=self.dims,
             priors=self.priors,
             change_prior=self.change_prior,
-            anchors=self._anchors(),
+            anchors=self.anchors(),
             bridges=self.bridge,
             changers=self.changer,
             explain=self.explain,
@@ -111,7 +111,8 @@ class Fitting:
 
         return Settings(self.chains, self.draws, self.seed, self.cores)
 
-    def _anchors(self) -> tuple[str, ...] | dict[str, list[float]] | None:
+    def anchors(self) -> tuple[str, ...] | dict[str, list[float]] | None:
+        """Their names, with any places."""
         if not any("=" in text for text in self.anchor):
             return self.anchor or None
         try:

@@ -123,14 +123,14 @@ class Reading:
     min_voters: Annotated[int, _SELECTION] = 1
     keep_president: Annotated[bool, _SELECTION] = False
 
-    def read(self, sources: Sequence[str | Path]) -> "Votes":
+    def read(self, sources: Sequence[str | Path], *, large: bool = False) -> "Votes":
         """Read the votes that the command was given."""
         # Imported here so that --help need not wait for pandas.
         from idealpoint.data.rollcalls.read import read_votes
 
         options = {field.name: getattr(self, field.name) for field in fields(self)}
         kinds = _kinds(options.pop("kind"))
-        return read_votes(*sources, kinds=kinds, **options)
+        return read_votes(*sources, kinds=kinds, large=large, **options)
 
 
 @Parameter(name="*", negative="", show_default=False, group=Group("Groups of votes", sort_key=1))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from idealpoint.cli.fitting import Fitting
+from idealpoint.cli.mode import Method, write_mode
 from idealpoint.cli.reading import Grouping, Reading, print_account
 from idealpoint.cli.results import (
     BlocFlags,
@@ -30,6 +31,7 @@ def shift(
     out: Out,
     grouping: Grouping = Grouping(),  # noqa: B008
     model: Annotated[Literal["both", "bridge", "break"], _MODEL] = "both",
+    method: Method = "sample",
     fitting: Fitting = Fitting(),  # noqa: B008
     compare_dims: CompareDims = True,
     bloc: BlocFlags = (),
@@ -39,8 +41,11 @@ def shift(
     reading: Reading = Reading(),  # noqa: B008
 ) -> int:
     """Find who changed position between groups of votes."""
-    groups, read = grouping.keywords(required=True), reading.read(votes)
-    print_account(read)
+    groups = grouping.keywords(required=True)
+    if method == "mode":
+        others = {"bloc": bloc, "event": event, "model break": model == "break"}
+        return write_mode(votes, out, groups, fitting, reading, color, comparing, **others)
+    print_account(read := reading.read(votes))
     models = fitting.models(read, model, **groups)
     return fit_and_write(
         models,

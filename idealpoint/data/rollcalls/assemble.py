@@ -54,7 +54,7 @@ def assemble(files: Sequence[Ballots], options: Options, account: Account) -> Vo
     persons, ids = person_register(people, options.joins, last_votes, account)
     voted = persons.index.isin(ids[last_votes >= 0])
     persons = _selected_persons(persons, voted, motions, options, account)
-    limits.check_chamber_size(name, len(persons), len(motions))
+    limits.check_chamber_size(name, len(persons), len(motions), large=options.large)
     person_of = persons.index.get_indexer(ids).astype(np.int32)
     rows, columns, ranks = _only((person_of >= 0)[rows], rows, columns, ranks)
     cells = np.zeros((len(persons), len(motions)), np.int8)

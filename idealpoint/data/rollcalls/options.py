@@ -34,3 +34,4 @@ class Options:
     kind_from: str = "vote_question"
     keep_president: bool = False
     where: Where = ()
+    large: bool = False

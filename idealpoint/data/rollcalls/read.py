@@ -56,6 +56,7 @@ def read_votes(
     min_votes: int | None = None,
     min_minority: float = 0.0,
     min_voters: int = 1,
+    large: bool = False,
 ) -> Votes:
     """Read roll-call votes from one or more files, as one data set joined on person.
 
@@ -97,6 +98,9 @@ def read_votes(
         Whether to keep the President's announced positions in Voteview's data.
     where, min_votes, min_minority, min_voters
         What to keep, as in `select_votes`.
+    large
+        Whether to allow more pairs of a legislator and a motion than can be sampled, for
+        `scale_mode`.
 
     Returns
     -------
@@ -143,6 +147,7 @@ def read_votes(
         kind_from=kind_from,
         keep_president=keep_president,
         where=where,
+        large=large,
     )
     account = Account()
     files = read_ballots(find_sources(sources, account), options, account)

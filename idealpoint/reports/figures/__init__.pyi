@@ -9,6 +9,7 @@ from .cut_point import plot_cut_point as plot_cut_point
 from .densities import plot_densities as plot_densities
 from .differences import plot_differences as plot_differences
 from .known_scores import plot_known_scores as plot_known_scores
+from .mode import plot_mode as plot_mode
 from .party_paths import plot_party_paths as plot_party_paths
 from .party_positions import plot_party_positions as plot_party_positions
 from .paths import plot_paths as plot_paths
