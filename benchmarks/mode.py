@@ -120,8 +120,9 @@ def history() -> None:
             true = true if flags else truth.groupby("icpsr")["true"].mean().to_numpy()
             found = found.sort_values("icpsr", kind="stable")["ideal_point"]
             print(
-                f"{' '.join(flags) or 'one position each':<18}{usage.ru_utime + usage.ru_stime:.0f} s; "
-                f"{usage.ru_maxrss * 1024 / 1e9:.1f} GB; exit status {os.waitstatus_to_exitcode(status)}; "
+                f"{' '.join(flags) or 'one position each':<18}"
+                f"{usage.ru_utime + usage.ru_stime:.0f} s; {usage.ru_maxrss * 1024 / 1e9:.1f} GB; "
+                f"exit status {os.waitstatus_to_exitcode(status)}; "
                 f"correlation with the truth {np.corrcoef(found, true)[0, 1]:.4f}",
                 flush=True,
             )

@@ -1,4 +1,4 @@
-"""The tables of a fit at the mode. Their columns are those of a sampled fit's, where it has them."""
+"""The tables of a fit at the mode, whose columns are named as a sampled fit's are."""
 
 import numpy as np
 import pandas as pd

@@ -64,8 +64,8 @@ class Groups:
     def votes_cast(self, votes: Votes) -> NDArray[np.int64]:
         """Count each legislator's votes in each group."""
         voted = votes.voted
-        counts = [voted[:, self.of_motion == group].sum(axis=1) for group in range(len(self))]
-        return np.stack(counts, axis=1)
+        own = (voted.compress(self.of_motion == group, axis=1) for group in range(len(self)))
+        return np.stack([each.sum(axis=1) for each in own], axis=1)
 
     def shared_questions(self, votes: Votes) -> NDArray[np.int64]:
         """For each two groups, the number of questions that were put in both."""

@@ -45,7 +45,7 @@ def approximate(specification: Specification, anchors: Anchors | None) -> Approx
         ) from error
     state, of_anchors = _standardised(specification, state, rough), None
     right = votes.labels[specification.records.legislator[rough[:, 0].argmax()]]
-    scale = "The ideal points have mean 0 and standard deviation 1. " + (
+    scale = "With their uncertainty, the ideal points have mean 0 and standard deviation 1. " + (
         specification.sides.description
         or f"{right}, whose record is the most extreme, is on the right."
     )
@@ -101,9 +101,10 @@ def _anchored(
     """Also the variances of positions and items, to which the anchors pass their own."""
     at, slopes = specification.records.start[anchors.rows], slice(1, specification.dims + 1)
     # From 1 and a position to the weights with which it is an average of the anchors.
-    weigh = np.linalg.inv(np.insert(state.positions[:, at], 0, 1, axis=0))
+    corners = np.insert(state.positions[:, at], 0, 1, axis=0)
+    weigh = np.linalg.pinv(corners)
     doubt = np.einsum("ak,jka->ja", weigh[:, 1:], state.position_root[..., at])
-    if np.linalg.norm(doubt) * _SURELY_APART > 1:
+    if np.linalg.matrix_rank(corners) < len(at) or np.linalg.norm(doubt) * _SURELY_APART > 1:
         names = " and ".join(specification.votes.labels[row] for row in anchors.rows)
         raise InputError(
             f"{names} stand too close to define a scale. Choose anchors who are far apart."

@@ -45,7 +45,7 @@ class DeclaredPrior:
         }
         populations.pop(None, None)
         values = {model.rvs_to_values[each]: value for each, value in populations.items()}
-        for each, value in populations.items():
+        for each in populations:
             if np.isfinite(bounds(each)).any():
                 raise InputError(
                     f"{option('method', 'mode')} needs a prior on {each.name} that covers all "

@@ -1,5 +1,6 @@
 """What is said of a fit at the mode, and its report."""
 
+import numpy as np
 import pandas as pd
 
 from idealpoint.analysis.draws import along
@@ -10,7 +11,7 @@ from idealpoint.reports.votes.findings import is_simulated
 from idealpoint.reports.votes.setup import data_section, model_section
 from idealpoint.reports.votes.tables import shown
 
-_MOST_ROWS, _SMALL_CHAMBER = 3000, 30
+_MOST_ROWS, _SMALL_CHAMBER, _FAINT = 3000, 30, 0.5
 _METHOD = (
     "Nothing was sampled. Variational EM gave each motion and each legislator a normal "
     "distribution, and the tables hold the modes of those. The priors are the model's, without its "
@@ -27,7 +28,8 @@ def finding(fit: Approximation, positions: pd.DataFrame) -> str:
         f"{end.label} at {end.ideal_point:.2f}" + f" in {end.group}" * grouped
         for end in ends.itertuples()
     )
-    return f"The {'first dimension' if fit.specification.dims > 1 else 'scale'} runs from {left} to {right}."
+    axis = "first dimension" if fit.specification.dims > 1 else "scale"
+    return f"The {axis} runs from {left} to {right}."
 
 
 def verdicts(fit: Approximation) -> list[Verdict]:
@@ -41,6 +43,11 @@ def verdicts(fit: Approximation) -> list[Verdict]:
     if len(specification.groups) > 1:
         why = "Every path moves a little in every period. To ask who changed, sample."
         found.append(Verdict("note", "There are no probabilities of change.", why))
+    for dim in np.flatnonzero(
+        fit.ideal_point.std(axis=0) < _FAINT * fit.ideal_point_sd.mean(axis=0)
+    ):
+        why = "Its positions differ far less than they are uncertain."
+        found.append(Verdict("warning", f"The votes hardly show dimension {dim + 1}.", why))
     if not fit.converged:
         why = f"The positions still moved after {fit.iterations:,} iterations."
         found.insert(0, Verdict("bad", "Not converged.", f"{why} Try fewer dimensions, or sample."))
