@@ -31,10 +31,12 @@ def plot_mode(specification: Specification, positions: pd.DataFrame, dim: int = 
     else:
         figure, points = new_figure(4.5), np.column_stack([records.group, table["ideal_point"]])
         axes, colors = figure.subplots(), parties.colors(table["party"].iloc[records.later])
-        steps = list(points[records.later[:, None] - [1, 0]])
+        steps = list(points[np.column_stack([records.later - 1, records.later])])
         width = 0.15 if crowded else 0.7
         axes.add_collection(LineCollection(steps, colors=colors, lw=width, rasterized=crowded))
-        parties.scatter(axes, *points.T, table["party"], s=6 * width, rasterized=crowded)
+        parties.scatter(
+            axes, points[:, 0], points[:, 1], table["party"], s=6 * width, rasterized=crowded
+        )
         name_groups(axes, specification.groups.labels)
         axes.set_ylabel(title)
     parties.add_key(figure)
