@@ -93,18 +93,20 @@ def period_trust(periods: ArrayLike, trained_on: ArrayLike) -> Floats:
     return np.where(np.isin(periods, trained_on), 1.0, elsewhere)
 
 
-def logistic_line(is_party: Floats, scores: Floats) -> tuple[float, Floats]:
+def logistic_line(
+    is_party: Floats, scores: Floats, weights: Floats | None = None
+) -> tuple[float, Floats]:
     """Platt's scaling for any number of parties: one slope, and an intercept for each."""
     sizes = is_party.sum(axis=0)
     # Softened labels keep the slope finite when the scores part the parties perfectly.
     doubt = (is_party @ (1 / (sizes + len(sizes))))[:, None]
     labels = is_party * (1 - len(sizes) * doubt) + doubt
-    spread = float(scores.std()) or 1.0
+    spread, weight = float(scores.std()) or 1.0, 1.0 if weights is None else weights[:, None]
 
     def loss(line: Floats) -> tuple[float, Floats]:
         logs = log_softmax(line[0] * scores / spread + line[1:], axis=1)
-        errors = np.exp(logs) - labels
-        return -(labels * logs).sum(), np.append(
+        errors = weight * (np.exp(logs) - labels)
+        return -(weight * labels * logs).sum(), np.append(
             (errors * scores).sum() / spread, errors.sum(axis=0)
         )
 

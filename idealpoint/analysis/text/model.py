@@ -151,7 +151,7 @@ class SpeechModel:
         who = speeches.speakers[["speaker", "period", "name"]].reindex(single.rows)
         written = single.table.assign(speaker=single.table["name"])
         who = who.reset_index(drop=True).fillna(written[list(who)])
-        table = model.judge(single, who["period"], self.cleaning, usage)
+        table = model.judge(single, who, self.cleaning, usage)
         reason = table.pop("reason").mask(single.table["officer"], "by a presiding officer")
         table = who[["speaker", "period"]].join(table)
         return table.assign(name=who["name"], mode="speech", reason=reason)

@@ -172,14 +172,18 @@ def _single(part: _Part) -> SingleSpeechModel | None:
         estimates = own.read("estimates", -1)
         positions = Positions(own.calibration(1), estimates, own.read("ranges", len(estimates), 2))
     columns = 1 if len(parties) == 2 else len(parties) + (positions is not None)
-    scale, slopes = (part.read(f"weights/{key}", len(keys), columns) for key in ("scale", "slopes"))
+    scale, slopes, slants = (
+        part.read(f"weights/{key}", len(keys), columns) for key in ("scale", "slopes", "slants")
+    )
     return SingleSpeechModel(
         parties=parties,
         periods=tuple(part.text("periods")),
         majority=part.text("majority"),
         chamber=part.text("chamber"),
+        speakers=tuple(part.text("speakers")),
+        familiarity=float(part.read("familiarity")),
         phrases=Phrases(stems, keys),
-        weights=Weights(scale, slopes, part.read("weights/centre", columns)),
+        weights=Weights(scale, slopes, slants, part.read("weights/centre", columns)),
         chances=_chances(part / "chances", len(parties)),
         routine_chances=_chances(routine, len(parties)) if routine else None,
         positions=positions,

@@ -37,6 +37,11 @@ def congress_on(day: date) -> int:
     return (day.year - ((day.month, day.day) < opening) - 1787) // 2
 
 
+def changed_hands(chamber: str, congress: str) -> bool:
+    """Whether each party led the chamber for months of the Congress."""
+    return (chamber, congress) == ("Senate", "107")
+
+
 def majority_party(chamber: str, congress: str) -> str | None:
     """The party that led a chamber, or None outside the 73rd to 119th Congresses."""
     known = congress.isdecimal() and int(congress) in _MAJORITIES_KNOWN

@@ -9,13 +9,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 
 from idealpoint.analysis.text import phrases
 from idealpoint.analysis.text.model import SpeechModel, train_speech
 from idealpoint.analysis.text.phrases import Phrases
 from idealpoint.analysis.text.sample import labelled_sample
 from idealpoint.analysis.text.single import weights
-from idealpoint.analysis.text.single.answers import Chances
+from idealpoint.analysis.text.single.answers import Chances, Positions
 from idealpoint.analysis.text.single.evaluation import judge_split, length_table, speech_splits
 from idealpoint.analysis.text.single.model import PROCEDURE, SingleSpeechModel
 from idealpoint.analysis.text.terms import Cleaning
@@ -134,20 +135,56 @@ def test_routine_procedure_counts_only_under_the_same_majority(tmp_path):
     train_speech(read(pd.concat([table, turns, turns]))).save(tmp_path / "model")
     model = SpeechModel.load(tmp_path / "model")
     assert model.single.routine_chances is not None
-    asked = pd.DataFrame({"speaker": "Ann", "congress": [110, 111, 114], "text": formula})
+    asked = pd.DataFrame({"speaker": "Ann", "congress": [110, 111, 114, 107], "text": formula})
     found = model.predict_each(read(asked))
-    assert found["reason"].tolist() == ["", "", PROCEDURE]
+    assert found["reason"].tolist() == ["", "", PROCEDURE, PROCEDURE]
     assert found["p_Democrat"][0] > 0.7
+    words = " ".join(table["text"][0].split()[:40])
+    mixed = model.predict_each(read(asked.assign(text=f"{formula} {words}")))
+    other = model.predict_each(read(asked.assign(text=f"{'x ' * 10}{words}")))
+    gain = mixed["p_Democrat"] - other["p_Democrat"]
+    assert gain[0] > 0.01
+    assert gain[2] == pytest.approx(0, abs=1e-6)
+
+
+def test_known_speakers_new_speeches_get_honest_probabilities_and_the_same_party():
+    table = simulate_debates(60, 300, topics=2, words=80, slant=0.1, habit=0.5).assign(period="1")
+    is_early = table.groupby("speaker").cumcount() < table.groupby("speaker").size().median() / 2
+    model, later = train_speech(read(table[is_early])), table[~is_early]
+    known = model.predict_each(read(later))
+    unnamed = model.predict_each(read(later.assign(speaker="Somebody")))
+    assert known["predicted_party"].equals(unnamed["predicted_party"])
+    right = np.mean(known["predicted_party"].to_numpy() == later["party"])
+    assert known["probability"].mean() == pytest.approx(right, abs=0.04)
+    assert unnamed["probability"].mean() < right - 0.08
+
+
+def test_one_talkative_person_does_not_set_the_odds_of_short_turns():
+    person = np.append(np.arange(1000) % 50, np.zeros(1000, int))
+    given = np.zeros((2000, 2)), np.full(2000, 10.0)
+    chances = Chances.fit(*given, np.eye(2)[person % 2], person, np.ones(2) / 2)
+    found = softmax(chances.log_odds(*given, np.ones(2000, bool), np.zeros(2000)), axis=1)
+    assert 0.6 < found[0, 0] < 0.67  # their party has 75% of the turns
+
+
+def test_intervals_widen_with_distance_from_training_but_not_past_one():
+    positions, lengths = np.linspace(-0.5, 0.98, 900), np.full(900, 500.0)
+    fit = Positions.fit(
+        np.zeros((900, 1)), lengths, np.random.default_rng(0).permutation(positions)
+    )
+    near, far = fit.of(np.zeros((2, 1)), lengths[:2], np.array([0, 9]))
+    assert far.tolist() == pytest.approx([near[0], near[1] - 0.1, 1], abs=0.005)
 
 
 @pytest.mark.parametrize(("gap", "fades"), [(0.4, False), (1.5, True)])
 def test_only_an_unusually_sharp_divide_is_trusted_less_in_distant_periods(gap, fades):
     party, lengths = np.arange(4000) % 2, np.full(4000, 500.0)
     scores = np.outer(np.random.default_rng(0).normal(gap * (2 * party - 1)), [-1, 1])
-    chances = Chances.fit(scores, lengths, np.eye(2)[party], np.array([0.5, 0.5]))
-    near, next_one, far = chances.of(
+    chances = Chances.fit(scores, lengths, np.eye(2)[party], np.arange(4000), np.ones(2) / 2)
+    log_odds = chances.log_odds(
         np.array([[-1.0, 1]] * 3), lengths[:3], np.ones(3, bool), np.array([0, 1, 10])
-    )[:, 1]
+    )
+    near, next_one, far = softmax(log_odds, axis=1)[:, 1]
     assert near == pytest.approx(1 / (1 + np.exp(-2 * gap)), abs=0.03)
     assert near > next_one > far + 0.1 if fades else near == next_one == far
 
@@ -193,6 +230,8 @@ def test_a_real_senates_model_gives_no_party_to_a_manual_a_recipe_or_german(real
         "We must protect voting rights, fight the climate crisis and help working families.",
     ]
     assert model.predict_each(sides)["predicted_party"].tolist() == ["Republican", "Democrat"]
+    slogans = ["We need more American oil and gas.", "Protect voting rights."]
+    assert model.predict_each(slogans)["predicted_party"].tolist() == ["Republican", "Democrat"]
 
 
 def test_one_run_solves_both_ridges(monkeypatch):

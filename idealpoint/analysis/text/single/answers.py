@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax, softmax
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
 
 from idealpoint.analysis.text.calibration import Calibration, logistic_line, straight_line
 from idealpoint.analysis.text.estimator import Floats
@@ -18,10 +19,28 @@ FEWEST_IN_A_BAND, _MOST_BINS = 300, 12
 _TAILS = (0.01, 0.99)
 # For longer speeches, how far the parties' odds beforehand go from shares of speeches to seats.
 _TOWARDS_SEATS = 0.75
-# The wording of the shortest turns is the habit of a few floor leaders, and others' habits differ.
-_TRUST_IN_SHORTEST = 0.5
 # The spread of log-odds that lasts, and the number of Congresses in which any more fades.
 _LASTING_SPREAD, _FADING = 1.6, 7
+# In the 73rd to 106th Senates, a party's edge moved this far times the root of the Congresses.
+_DRIFT_OF_EDGES = 0.033
+_TALK_POWER, _MOST_FAMILIARITY = 0.25, 3.0
+
+
+def tempered(weights: Floats, person: NDArray[np.intp]) -> Floats:
+    """Lower the weights of talkative persons' speeches, which repeat one person's habits."""
+    return np.asarray(weights / np.bincount(person, weights)[person] ** _TALK_POWER)
+
+
+def familiarity(log_odds: Floats, is_party: Floats, person: NDArray[np.intp]) -> float:
+    """The factor on `log_odds`, made for strangers, that suits new speeches of known persons."""
+    if len(person) < FEWEST_IN_A_BAND:
+        return 1.0
+    labels = is_party * tempered(np.ones(len(person)), person)[:, None]
+    found = minimize_scalar(
+        lambda factor: -(labels * log_softmax(factor * log_odds, axis=1)).sum(),
+        bounds=(1, _MOST_FAMILIARITY),
+    )
+    return float(found.x)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +52,7 @@ class Chances:
     spoken, seats
         The logarithm of each party's share of the speeches of each length, and of the speakers.
     lasting
-        The share of the evidence that holds in a distant period.
+        The share of the evidence that holds after `_FADING` Congresses.
     """
 
     calibration: Calibration
@@ -42,12 +61,22 @@ class Chances:
     lasting: float
 
     @classmethod
-    def fit(cls, scores: Floats, lengths: Floats, is_party: Floats, seats: Floats) -> Self:
+    def fit(
+        cls,
+        scores: Floats,
+        lengths: Floats,
+        is_party: Floats,
+        person: NDArray[np.intp],
+        seats: Floats,
+    ) -> Self:
         """Calibrate held-out `scores`. `seats` holds each party's share of the speakers."""
         knots, spoken = [(0.0, 0 * seats, 0.0, 0 * seats)], []
         for length, rows in _bands(lengths):
-            slope, intercepts = logistic_line(is_party[rows], scores[rows])
-            spoken.append(log_softmax(np.log1p(is_party[rows].sum(axis=0))))
+            # One floor leader may take a third of the short turns, and the next has other habits.
+            weights = tempered(np.ones(rows.sum()), person[rows])
+            weights /= weights.mean()
+            slope, intercepts = logistic_line(is_party[rows], scores[rows], weights)
+            spoken.append(log_softmax(np.log1p(weights @ is_party[rows])))
             knots.append((length, 0 * seats, slope, intercepts - spoken[-1]))
         line, long = Calibration.of_knots(knots), lengths >= min(SHORT, float(lengths.max()))
         evidence = line.answers(scores[long], lengths[long])
@@ -55,20 +84,19 @@ class Chances:
         lasting = _LASTING_SPREAD / max(float(spread), _LASTING_SPREAD)
         return cls(line, np.array([spoken[0], *spoken]), np.log(seats), lasting)
 
-    def of(
+    def log_odds(
         self, scores: Floats, lengths: Floats, same_majority: NDArray[np.bool_], distance: Floats
     ) -> Floats:
-        """Each party's probability, for speeches made `distance` Congresses from training.
+        """Each party's log-odds, for speeches made `distance` Congresses from training.
 
-        The majority takes most of the short turns, which is evidence only while it is in power.
-        Where words part the parties unusually well, much of that is the quarrels of the day.
+        Short turns mark the majority, for as long as it is in power. Otherwise, where words part
+        the parties unusually well, much of that is the quarrels of the day, and fades.
         """
         is_long, spoken = lengths >= SHORT, self.calibration.at(lengths, self.spoken)
         towards = np.where(same_majority, _TOWARDS_SEATS * is_long, 1)[:, None]
-        trust = self.lasting ** (is_long * np.minimum(distance / _FADING, 1))
-        trust[lengths < LENGTH_BANDS[1]] = _TRUST_IN_SHORTEST
+        trust = self.lasting ** np.where(same_majority & ~is_long, 0, distance / _FADING)
         evidence = trust[:, None] * self.calibration.answers(scores, lengths)
-        return np.asarray(softmax(evidence + spoken + towards * (self.seats - spoken), axis=1))
+        return np.asarray(evidence + spoken + towards * (self.seats - spoken))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +121,16 @@ class Positions:
         ranges = np.array([np.quantile(positions[rows], _TAILS, method="weibull") for rows in bins])
         return cls(line, np.array([estimates[rows].mean() for rows in bins]), ranges)
 
-    def of(self, scores: Floats, lengths: Floats) -> Floats:
-        """Three columns: the position, and the ends of a 95% interval for the speaker's own."""
+    def of(self, scores: Floats, lengths: Floats, distance: Floats) -> Floats:
+        """Three columns: the position, and the ends of a 95% interval for the speaker's own.
+
+        The parties move, so it widens with the `distance` from training, as far as -1 and 1.
+        """
         found = self.calibration.answers(scores - self.calibration.drift(lengths), lengths)[:, 0]
         low, high = (np.interp(found, self.estimates, ends) for ends in self.ranges.T)
-        return np.column_stack([found.clip(low, high), low, high])
+        drift = _DRIFT_OF_EDGES * np.sqrt(distance)
+        wider = low - (low + 1).clip(0, drift), high + (1 - high).clip(0, drift)
+        return np.column_stack([found.clip(low, high), *wider])
 
 
 def _bands(lengths: Floats) -> list[tuple[float, NDArray[np.bool_]]]:

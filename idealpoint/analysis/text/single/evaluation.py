@@ -40,7 +40,7 @@ def judge_split(sample: Sample, seed: int, split: Split) -> pd.DataFrame:
         return pd.DataFrame()
     own = sample.corpus.speakers.iloc[speeches.rows].reset_index(names="row")
     usage = Usage.of(sample.terms.counts[split.train], sample.terms.stems)
-    judged = model.judge(speeches, own["period"], sample.cleaning, usage, explain=False)
+    judged = model.judge(speeches, own, sample.cleaning, usage, explain=False)
     train = [*sample.corpus.periods, ALL][split.period]
     truth = own[["row", "person", "period", "party", "nominate"]]
     return truth.assign(protocol=split.protocol, train=train).join(judged)

@@ -2,6 +2,9 @@
 
 A phrase enters scaled by how unevenly the two sides use it, as in Wang and Manning's (2012) NBSVM,
 so the penalty falls hardest on phrases that both sides share.
+
+A ridge's slope is what a phrase adds to those that usually come with it. A few words come with
+none, so the score also has their mean slant, as in naive Bayes, whose part fades with length.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,6 +22,7 @@ type Compressed = sparse.csr_array | sparse.csc_array
 _PRIOR_SPEECHES, _LEAST_SLANT, _RARITY_POWER = 5.0, 0.6, 0.3
 _PENALTY, _TOLERANCE, _MOST_STEPS = 1.5, 0.04, 100
 _SUBJECT_PENALTY, _A_SENATE = 120.0, 20_000
+_SLANT_WEIGHT = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Weights:
 
     scale: Floats
     slopes: Floats
+    slants: Floats
     centre: Floats
 
     @classmethod
@@ -42,7 +47,12 @@ class Weights:
         has few of the phrases that parted the sides in training.
         """
         sums = values @ self.slopes - self.centre * _norms(values, self.scale)
-        return np.asarray(sums / np.sqrt(np.maximum(lengths, 1))[:, None])
+        root = np.sqrt(np.maximum(lengths, 1))[:, None]
+        return np.asarray((sums + values @ self.slants / root) / root)
+
+    def pulls(self, phrases: NDArray[np.int32], length: float) -> Floats:
+        """What one use of each of some phrases adds to the sum of a speech of this length."""
+        return np.asarray(self.slopes[phrases] + self.slants[phrases] / np.sqrt(max(length, 1)))
 
 
 def damped(counts: Compressed) -> Compressed:
@@ -52,12 +62,15 @@ def damped(counts: Compressed) -> Compressed:
     return _with_values(counts, values)
 
 
-def fit_weights(values: Compressed, target: Floats, importance: Floats) -> Weights:
+def fit_weights(values: Compressed, lengths: Floats, target: Floats, importance: Floats) -> Weights:
     """Fit `target`, whose sign is the side, once for each column of the speeches' `importance`."""
     is_used, present = importance > 0, _with_values(values, np.ones_like(values.data))
     sides = np.hstack([is_used & (target[:, None] > 0), is_used & (target[:, None] <= 0)])
     right, left = np.hsplit(present.T @ sides.astype(np.float32), 2)
     scale = _scale(right, left, is_used.sum(axis=0)).astype(np.float32)
+    # Slants come from the longer speeches, since those of short turns are the slants of procedure.
+    longer = (sides & (lengths >= lengths.mean())[:, None]).astype(np.float32)
+    slants = _SLANT_WEIGHT * _slants(*np.hsplit(present.T @ longer, 2))
     norms = _norms(values, scale)
     shrink = np.divide(1, norms, out=np.zeros_like(norms), where=norms > 0)
     importance = importance.astype(np.float32)
@@ -76,7 +89,7 @@ def fit_weights(values: Compressed, target: Floats, importance: Floats) -> Weigh
         heavy,
     )
     slopes = (slopes - of_subjects) * scale
-    return Weights(scale, slopes, (share * (values @ slopes) * shrink).sum(axis=0))
+    return Weights(scale, slopes, slants, (share * (values @ slopes) * shrink).sum(axis=0))
 
 
 def _ridges(
@@ -108,14 +121,17 @@ def _ridges(
     return found, other
 
 
-def _scale(right: Floats, left: Floats, speeches: NDArray[np.intp]) -> Floats:
-    """Each phrase's scale, from how many speeches on each side hold it."""
-    both = right + left
+def _slants(right: Floats, left: Floats) -> Floats:
+    """Each phrase's log ratio of use, from how many speeches on each side hold it."""
+    half = (right.sum(axis=0) + left.sum(axis=0)) / 2
     rates = (
-        side * (both.sum(axis=0) / np.maximum(2 * side.sum(axis=0), 1)) + _PRIOR_SPEECHES
-        for side in (right, left)
+        side * (half / np.maximum(side.sum(axis=0), 1)) + _PRIOR_SPEECHES for side in (right, left)
     )
-    slant = np.abs(np.log(next(rates) / next(rates))) * (both > 0)
+    return np.asarray(np.log(next(rates) / next(rates)))
+
+
+def _scale(right: Floats, left: Floats, speeches: NDArray[np.intp]) -> Floats:
+    both, slant = right + left, np.abs(_slants(right, left))
     usual = slant.sum(axis=0) / np.maximum((both > 0).sum(axis=0), 1)
     rarity = 1 + np.log(np.maximum(speeches, 1).astype(np.float32) / np.maximum(both, 1))
     return np.asarray((slant / (usual + 1e-9) + _LEAST_SLANT) * rarity**_RARITY_POWER * (both > 0))
