@@ -2,6 +2,7 @@
 
 import shlex
 from contextvars import ContextVar
+from types import UnionType
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 # Keywords whose flag is not simply the same word.
@@ -38,3 +39,9 @@ def option(keyword: str, value: object = None) -> str:
         return flag
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     return f"{flag} {shlex.quote(text)}"
+
+
+def check_kind(name: str, value: object, kind: type | UnionType, wanted: str) -> None:
+    """Refuse an argument that is not of this `kind`, and say what is `wanted`."""
+    if not isinstance(value, kind):
+        raise InputError(f"For {name}, give {wanted}, not this {type(value).__name__}.")

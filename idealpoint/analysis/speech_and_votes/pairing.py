@@ -9,6 +9,7 @@ from scipy import sparse
 from idealpoint.analysis.checks.runner import check_count
 from idealpoint.analysis.speech_and_votes.periods import NO_GROUP, groups_of_periods
 from idealpoint.analysis.speech_and_votes.speakers import NOBODY, legislators_of
+from idealpoint.analysis.text.arguments import check_corpus
 from idealpoint.analysis.text.default import SHARE_OF_CUT_OFF
 from idealpoint.analysis.text.estimator import scaled_cut_off
 from idealpoint.analysis.text.terms import Cleaning, count_terms
@@ -56,6 +57,7 @@ def pair(
     """Join speeches to records, or refuse them. It needs no fit, so it can come before sampling."""
     if not isinstance(corpus, Corpus):
         raise InputError("Read the speeches first, with idealpoint.read_corpus(..., by_day=True).")
+    check_corpus(corpus, cleaning)
     check_count("min_words", min_words, 1, 10**9)
     record, unmatched = _record_of_rows(corpus, specification)
     pooling = regrouping(record, len(specification.records)).T.tocsr()

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from numbers import Integral
 
 import pandas as pd
 
 from idealpoint.analysis.text import drift, giveaway, scores, summary, words
+from idealpoint.analysis.text.arguments import check_learning, names
 from idealpoint.analysis.text.protocols import ALL, PROTOCOLS, splits
 from idealpoint.analysis.text.sample import Sample, labelled_sample
 from idealpoint.analysis.text.single.evaluation import judge_split, length_table, speech_splits
@@ -14,7 +16,7 @@ from idealpoint.analysis.text.terms import Cleaning
 from idealpoint.analysis.text.trial import LASSO_BY_PARTY, MODELS, run_trial
 from idealpoint.data.speech.corpus import Corpus
 from idealpoint.data.speech.limits import MAX_PERIODS_EVALUATED
-from idealpoint.errors import InputError, option
+from idealpoint.errors import InputError, check_kind, option
 from idealpoint.parallel import ALL_CORES, Workers, run_all
 from idealpoint.wording import listing
 
@@ -63,6 +65,8 @@ class Evaluation:
 
     def headline(self, target: str = "party") -> pd.DataFrame:
         """Overall accuracy, models by protocols."""
+        if target not in (targets := self.overall.index.unique("target")):
+            raise InputError(f"There is no target {target!r}. Choose from {listing(targets)}.")
         return (
             self.overall["accuracy"].xs(target, level="target").unstack().dropna(axis=1, how="all")
         )
@@ -189,10 +193,14 @@ def evaluate_speech(
     >>> result.headline().columns.tolist()
     ['rows', 'person', 'transfer', 'forward']
     """
+    models = names("models", models)
     check_settings(models, folds)
+    check_learning(min_count, seed)
+    check_kind("majority", majority, Mapping | None, "a dict such as {2009: 'Labour'}")
+    check_kind("workers", workers, Workers, "one such as idealpoint.Workers(cores=2)")
     sample = labelled_sample(corpus, parties, cleaning)
     _check_periods(sample.corpus.periods)
-    given = {str(period): party for period, party in (majority or {}).items()}
+    given = {str(period): str(party) for period, party in (majority or {}).items()}
     majorities = drift.majorities(sample.corpus.speakers, given).loc[sample.corpus.periods]
     rows = sample.rows()
     trial = partial(run_trial, rows, tuple(models), min_count, seed)
@@ -210,6 +218,7 @@ def check_settings(models: Collection[str], folds: int) -> None:
     """Refuse settings that cannot work, before any text is read."""
     if not models or not set(models) <= set(MODELS):
         raise InputError(f"Choose models from {listing(MODELS)}, not {listing(models) or 'none'}.")
+    check_kind("folds", folds, Integral, "a whole number")
     if folds < 2:
         raise InputError(f"Cross-validation takes 2 folds or more, not {folds}.")
 

@@ -1,7 +1,11 @@
 """Folds that keep each person on one side."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+
+from idealpoint.analysis.text.arguments import check_whole
+from idealpoint.errors import InputError
 
 
 def person_folds(
@@ -20,6 +24,11 @@ def person_folds(
 
     `sklearn.model_selection.PredefinedSplit(fold)` serves as `cv` in scikit-learn.
     """
+    check_whole("folds", folds, 1)
+    if pd.isna(np.asarray(persons)).any():
+        raise InputError("Every row needs a person, and some have none.")
+    if parties is not None and np.shape(parties) != np.shape(persons):
+        raise InputError("Give as many parties as persons: one of each for every row.")
     distinct, person = np.unique(np.asarray(persons), return_inverse=True)
     stratum = np.zeros(len(distinct), np.intp)
     if parties is not None:

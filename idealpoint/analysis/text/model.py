@@ -1,6 +1,6 @@
 """A trained model that goes from words to predictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from idealpoint.analysis.text import storage
+from idealpoint.analysis.text.arguments import check_corpus, check_learning
 from idealpoint.analysis.text.calibration import period_trust
 from idealpoint.analysis.text.sample import Sample, labelled_sample
 from idealpoint.analysis.text.scorer import Scorer
@@ -90,6 +91,7 @@ class SpeechModel:
         By default a row's prediction depends on its own words alone. Set `whole_chamber` only if
         each period holds a whole chamber, with its parties in roughly their usual shares.
         """
+        check_corpus(corpus)
         mode = "chamber" if whole_chamber else "alone"
         stems = self.cleaning.stems(corpus.words)
         counts = self._counts(corpus, stems)
@@ -126,7 +128,7 @@ class SpeechModel:
             name=corpus.speakers["name"], known_words=known, mode=mode, reason=reason
         )
 
-    def predict_each(self, speeches: Corpus | str | Sequence[str]) -> pd.DataFrame:
+    def predict_each(self, speeches: Corpus | str | Iterable[str]) -> pd.DataFrame:
         """Judge every speech on its own, in the order given.
 
         Parameters
@@ -143,8 +145,7 @@ class SpeechModel:
         """
         model, usage = self.check_single()
         if not isinstance(speeches, Corpus):
-            texts = [speeches] if isinstance(speeches, str) else list(speeches)
-            speeches = read_corpus(loose_speeches(texts), each_speech=True, progress=False)
+            speeches = read_corpus(loose_speeches(speeches), each_speech=True, progress=False)
         single = speeches.single_speeches()
         if single.uses is not None:
             raise InputError("A single speech is judged by its phrases. Give text, not counts.")
@@ -216,4 +217,5 @@ def train_speech(
     >>> model.predict(read_corpus(speeches))["reason"].tolist()
     ['', 'no word that the model knows']
     """
+    check_learning(min_count, seed)
     return SpeechModel.fit(labelled_sample(corpus, parties, cleaning), min_count, seed)

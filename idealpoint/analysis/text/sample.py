@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from idealpoint.analysis.text.arguments import check_corpus, names
 from idealpoint.analysis.text.estimator import Floats
 from idealpoint.analysis.text.terms import Cleaning, Terms, check_segmented, count_terms
 from idealpoint.data.limits import check_size
@@ -80,7 +81,8 @@ def labelled_sample(
     >>> labelled_sample(read_corpus(simulate_speeches())).parties
     ['Democrat', 'Republican']
     """
-    cleaning = cleaning or Cleaning()
+    check_corpus(corpus, cleaning)
+    cleaning, parties = cleaning or Cleaning(), names("parties", parties)
     if (corpus.speakers["party"] == "").all():
         raise InputError(
             f"No speaker has a party. Name its column with {option('party')}, or add parties with "

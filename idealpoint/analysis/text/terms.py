@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from idealpoint.data.speech.corpus import Corpus, regrouping
-from idealpoint.errors import InputError
+from idealpoint.errors import InputError, check_kind
 from idealpoint.wording import listing
 
 NO_LANGUAGE = "none"
@@ -50,11 +50,14 @@ class Cleaning:
     shortest_uncased: int = 1
 
     def __post_init__(self) -> None:
-        language, known = self.language.lower(), [*Stemmer.algorithms(), NO_LANGUAGE]
+        language, known = str(self.language).lower(), [*Stemmer.algorithms(), NO_LANGUAGE]
         if language not in known:
             raise InputError(
                 f"There is no stemmer for {self.language!r}. Choose from {listing(known, 99)}."
             )
+        if isinstance(self.stop_words, str):
+            raise InputError("For stop_words, give a list of words, not one string.")
+        check_kind("stop_words", self.stop_words, Iterable | None, "a list of words")
         words = function_words(language) if self.stop_words is None else self.stop_words
         object.__setattr__(self, "language", language)
         object.__setattr__(self, "stop_words", tuple(sorted({word.lower() for word in words})))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pymc as pm
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
+from idealpoint.analysis.text.arguments import check_corpus, check_whole
 from idealpoint.analysis.text.terms import Cleaning, check_segmented
 from idealpoint.analysis.text_scaling.period import HALVINGS, Period, Placing, Unscalable
 from idealpoint.analysis.text_scaling.topics import place_beyond_topics
@@ -20,7 +22,7 @@ from idealpoint.data.limits import check_size
 from idealpoint.data.speech.congress import DEMOCRAT, REPUBLICAN
 from idealpoint.data.speech.corpus import Corpus
 from idealpoint.data.speech.spelling import party_key
-from idealpoint.errors import InputError, option
+from idealpoint.errors import InputError, check_kind, option
 from idealpoint.models.text_scaling.priors import Priors, resolved
 from idealpoint.progress import progress_bar
 from idealpoint.wording import listing
@@ -74,13 +76,14 @@ class Scaling:
 
 def check_settings(method: str, priors: Mapping[str, Any], topics: int | None, seed: int) -> Priors:
     """Refuse settings that cannot work, before any text is read. Return the priors in force."""
+    check_kind("priors", priors, Mapping, "a dict of priors by name")
+    check_kind("topics", topics, Integral | None, "a whole number")
     in_force = resolved(method, priors)
     if topics is not None and (method != "topics" or not 1 <= topics <= MAX_TOPICS):
         raise InputError(
             f"{option('topics')} takes 1 to {MAX_TOPICS}, with the method topics only."
         )
-    if seed < 0:
-        raise InputError(f"{option('seed')} takes 0 or more.")
+    check_whole("seed", seed, 0)
     return in_force
 
 
@@ -119,6 +122,7 @@ def scale_speech(
     >>> scale_speech(corpus).speakers.columns.tolist()  # doctest: +SKIP
     ['speaker', 'name', 'party', 'period', 'position', 'low', 'high', 'words']
     """
+    check_corpus(corpus, cleaning)
     in_force, speeches = (
         check_settings(method, priors or {}, topics, seed),
         corpus.single_speeches(),
@@ -131,7 +135,7 @@ def scale_speech(
     check_segmented(corpus)
     roster, placings, faults = _roster(corpus), {}, {}
     check_size("A period", roster["period"].value_counts().max(), MAX_SPEAKERS_SCALED, "speakers")
-    right = _right_party(roster["party"], right)
+    right = _right_party(roster["party"], None if right is None else str(right))
     with (
         progress_bar("Scaling", len(corpus.periods), show=progress) as advance,
         threadpool_limits(1),

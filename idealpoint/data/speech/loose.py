@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -14,12 +14,20 @@ from idealpoint.data.speech.parlamint import metadata_of
 from idealpoint.data.speech.table import SPEAKER_ROLES
 from idealpoint.data.tables.cells import name_key
 from idealpoint.data.tables.read import TableSource, format_suffix, read_lines, read_table
+from idealpoint.errors import InputError
 
 _FILE_NAME = re.compile(r"\S*( \S*)?|.*\.[A-Za-z]\w{1,6}|[~.]*[/\\].*")
 
 
-def loose_speeches(texts: Sequence[str]) -> pd.DataFrame:
+def loose_speeches(texts: str | Iterable[str]) -> pd.DataFrame:
     """A table of speeches whose speakers are called `text 1`, `text 2` and so on."""
+    # A table would yield the names of its columns.
+    if isinstance(texts, pd.DataFrame | Mapping | bytes) or not isinstance(texts, Iterable):
+        raise InputError(
+            f"Give a text or a list of texts, not this {type(texts).__name__}. Read a table or a "
+            "file first, with idealpoint.read_corpus(..., each_speech=True)."
+        )
+    texts = [texts] if isinstance(texts, str) else list(texts)
     return pd.DataFrame({"speaker": [f"text {n + 1}" for n in range(len(texts))], "text": texts})
 
 

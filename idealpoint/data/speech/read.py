@@ -1,9 +1,10 @@
 """The one way in for speeches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
+from os import PathLike
 from pathlib import Path
 
 import joblib
@@ -32,7 +33,7 @@ from idealpoint.data.tables.read import (
     format_suffix,
     source_name,
 )
-from idealpoint.errors import InputError, option
+from idealpoint.errors import InputError, check_kind, option
 from idealpoint.parallel import Workers
 from idealpoint.progress import progress_bar
 
@@ -100,10 +101,14 @@ def read_corpus(
     if not sources:
         raise InputError("Give at least one file or folder of speeches.")
     cores = Workers(cores).cores
+    check_kind("where", where, Mapping | None, "a dict such as {'chamber': 'S'}")
     selection = {column: str(value) for column, value in (where or {}).items()}
     layout = Layout(speaker, period, party, text, selection, encoding, by_day, each_speech, debate)
-    member_files = [members] if isinstance(members, str | Path | pd.DataFrame) else list(members)
-    for source in (*sources, *member_files, speakers):
+    member_files = [] if members is None else [members]
+    if isinstance(members, Iterable) and not isinstance(members, str | pd.DataFrame):
+        member_files = list(members)
+    for source in (*sources, *member_files, *([] if speakers is None else [speakers])):
+        check_kind("each source", source, str | PathLike | pd.DataFrame, "a path or a DataFrame")
         if isinstance(source, str | Path) and not Path(source).expanduser().exists():
             raise InputError(f"There is no file or folder {source}. Check its name.")
     account = Account()
