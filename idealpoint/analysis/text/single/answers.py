@@ -17,8 +17,6 @@ LENGTH_BANDS = (0, 20, 50, SHORT, 400, 1000)
 FEWEST_IN_A_BAND, _MOST_BINS = 300, 12
 # A new speaker can be more extreme than any in training, so these hold about 95% of new ones.
 _TAILS = (0.01, 0.99)
-# For longer speeches, how far the parties' odds beforehand go from shares of speeches to seats.
-_TOWARDS_SEATS = 0.75
 # The spread of log-odds that lasts, and the number of Congresses in which any more fades.
 _LASTING_SPREAD, _FADING = 1.6, 7
 # In the 73rd to 106th Senates, a party's edge moved this far times the root of the Congresses.
@@ -92,11 +90,12 @@ class Chances:
         Short turns mark the majority, for as long as it is in power. Otherwise, where words part
         the parties unusually well, much of that is the quarrels of the day, and fades.
         """
-        is_long, spoken = lengths >= SHORT, self.calibration.at(lengths, self.spoken)
-        towards = np.where(same_majority, _TOWARDS_SEATS * is_long, 1)[:, None]
-        trust = self.lasting ** np.where(same_majority & ~is_long, 0, distance / _FADING)
-        evidence = trust[:, None] * self.calibration.answers(scores, lengths)
-        return np.asarray(evidence + spoken + towards * (self.seats - spoken))
+        evidence = self.calibration.answers(scores, lengths)
+        return np.where(
+            (same_majority & (lengths < SHORT))[:, None],
+            evidence + self.calibration.at(lengths, self.spoken),
+            evidence * self.lasting ** (distance[:, None] / _FADING) + self.seats,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ A phrase enters scaled by how unevenly the two sides use it, as in Wang and Mann
 so the penalty falls hardest on phrases that both sides share.
 
 A ridge's slope is what a phrase adds to those that usually come with it. A few words come with
-none, so the score also has their mean slant, as in naive Bayes, whose part fades with length.
+none, so the score also has their mean slant, as in naive Bayes, whose part fades with length
+and is gone where a speech is no longer short.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from idealpoint.analysis.text.estimator import Floats
+from idealpoint.analysis.text.single.answers import SHORT
 
 type Compressed = sparse.csr_array | sparse.csc_array
 
@@ -47,12 +49,12 @@ class Weights:
         has few of the phrases that parted the sides in training.
         """
         sums = values @ self.slopes - self.centre * _norms(values, self.scale)
-        root = np.sqrt(np.maximum(lengths, 1))[:, None]
-        return np.asarray((sums + values @ self.slants / root) / root)
+        sums = sums + values @ self.slants * _part_of_slants(lengths)[:, None]
+        return np.asarray(sums / np.sqrt(np.maximum(lengths, 1))[:, None])
 
     def pulls(self, phrases: NDArray[np.int32], length: float) -> Floats:
         """What one use of each of some phrases adds to the sum of a speech of this length."""
-        return np.asarray(self.slopes[phrases] + self.slants[phrases] / np.sqrt(max(length, 1)))
+        return np.asarray(self.slopes[phrases] + self.slants[phrases] * _part_of_slants(length))
 
 
 def damped(counts: Compressed) -> Compressed:
@@ -119,6 +121,10 @@ def _ridges(
         direction = residual + turn * direction
         other_direction = share * residual + turn * ratio**2 * other_direction
     return found, other
+
+
+def _part_of_slants(lengths: Floats | float) -> Floats:
+    return np.asarray(np.maximum(1 - lengths / SHORT, 0) / np.sqrt(np.maximum(lengths, 1)))
 
 
 def _slants(right: Floats, left: Floats) -> Floats:
