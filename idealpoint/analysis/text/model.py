@@ -131,6 +131,9 @@ class SpeechModel:
     def predict_each(self, speeches: Corpus | str | Iterable[str]) -> pd.DataFrame:
         """Judge every speech on its own, in the order given.
 
+        The words of a speaker whom training has met tell more, so their speeches get surer
+        probabilities. Who spoke never decides which party is named.
+
         Parameters
         ----------
         speeches
