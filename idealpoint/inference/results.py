@@ -86,7 +86,7 @@ class Results:
         model, (one, other), rng = self._specification, self._pairs.T, np.random.default_rng(0)
         design, priors = model.dynamics.regression.designs[target], model.hierarchy.priors
         by_chain = [
-            draw_coefficients(design, (own[..., other] - own[..., one]).mT, ~stays, priors, rng)
+            draw_coefficients(design, own[..., one].mT, own[..., other].mT, ~stays, priors, rng)
             for own, stays in zip(self._positions, self._is_bridge, strict=True)
         ]
         return xr.Variable(dims, np.array(by_chain))

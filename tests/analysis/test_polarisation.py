@@ -82,7 +82,9 @@ def test_a_side_that_moves_outward_raises_the_separation_of_blocs():
 
 
 def test_only_the_break_model_draws_a_conclusion():
-    assert "clearly changes in: from 2002-01-01, by -" in polarisation_section(break_fit()).blocks[1]
+    assert (
+        "clearly changes in: from 2002-01-01, by -" in polarisation_section(break_fit()).blocks[1]
+    )
     assert "clearly" not in polarisation_section(many_parties(1.0), BLOCS).blocks[1]
 
 

@@ -157,16 +157,20 @@ def test_shifts_of_fresh_draws_get_the_posterior_of_their_regression():
     model = ip.BridgeModel(votes(), split=SPLIT, explain="age")
     priors = model.with_priors(shift_effect=ip.Prior("Normal", mu=0.3, sigma=0.5)).priors.priors
     own, rng, changed = design(model, "shift"), np.random.default_rng(1), np.arange(SIZE) % 4 > 0
-    shifts, count = rng.normal(AGE / 30, 0.7), 20_000
-    tiled = np.tile(shifts[:, None], (count, 1, 1)), np.tile(changed, (count, 1))
+    # Each new position is seen with an error. The chain's draws are under the chamber's prior.
+    old, error, count = rng.normal(-1.5, 0.3, SIZE), 0.25, 8000
+    seen = old + rng.normal(AGE / 30, 0.7)
+    new = rng.normal(seen / (1 + error), (error / (1 + error)) ** 0.5, (count, SIZE))[..., None]
+    tiled = np.tile(old[:, None], (count, 1, 1)), new, np.tile(changed, (count, 1))
     found = draw_coefficients(own, *tiled, priors, rng)[..., 0] * own.contrast
-    # With the variance integrated out, on a grid.
-    grid = np.mgrid[-2:4:300j, -2:4:300j].reshape(2, -1).T
-    squares = ((shifts - grid @ own.standard.T)[:, changed] ** 2).sum(axis=1)
-    prior = stats.norm(0.3, 0.5).pdf(grid).prod(axis=1)
-    weights = prior * (0.25 + squares / 2) ** -(2 + changed.sum() / 2)
-    assert np.allclose(found.mean(axis=0), np.average(grid, 0, weights), atol=0.012)
-    assert np.allclose(np.cov(found.T), np.cov(grid.T, aweights=weights), atol=0.006)
+    # The joint model on a grid, with the positions integrated out.
+    grid, variance = np.mgrid[-2:4:150j, -2:4:150j].reshape(2, -1).T, np.geomspace(0.01, 9, 80)
+    squares = ((seen - old - grid @ own.standard.T)[:, changed] ** 2).sum(axis=1, keepdims=True)
+    weights = np.exp(-squares / 2 / (variance + error)) * (variance + error) ** -(changed.sum() / 2)
+    weights = weights @ (stats.invgamma(2, scale=0.25).pdf(variance) * variance)
+    weights *= stats.norm(0.3, 0.5).pdf(grid).prod(axis=1)
+    assert np.allclose(found.mean(axis=0), np.average(grid, 0, weights), atol=0.015)
+    assert np.allclose(np.cov(found.T), np.cov(grid.T, aweights=weights), atol=0.004)
 
 
 def test_checks_derive_their_models_with_the_covariates():
