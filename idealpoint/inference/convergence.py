@@ -25,7 +25,7 @@ class Kind(StrEnum):
     PROBABILITY = "probabilities of change"
     IDEAL_POINT = "ideal points"
     MOTION = "motions"
-    SCALE = "scales of stances"
+    SCALE = "scales of bills and legislators"
     PATH = "points of paths"
 
 

@@ -1,9 +1,9 @@
 """Covariates on the shift, where a new position is a fresh draw and so has no term for one.
 
 A second Gibbs sampler fits the regression together with who changed and how far (Lunn and others
-2013). It offers each legislator their own draws from the chain, weighted by the regression's density
-of the shift over the chamber's of the new position. The motions and the positions that the fit
-reports are left as they were.
+2013). It offers each legislator their own draws from the chain, weighted by the regression's
+density of the shift over the chamber's of the new position. The motions and the positions that the
+fit reports are left as they were.
 """
 
 from collections.abc import Mapping

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,6 +67,9 @@ def test_the_two_parsers_agree(saved, monkeypatch):
     path = saved(table.assign(d=pd.Categorical(["x", None, "y"], pd.Index(["x", "y"], object))))
     slow = read_table(path)
     monkeypatch.setattr(r, "_LARGE_BYTES", 0)
+    with monkeypatch.context() as other_platform:
+        other_platform.setitem(sys.modules, "rds2py", None)
+        pd.testing.assert_frame_equal(read_table(path), slow)
     monkeypatch.delattr(r, "_any_objects")
     pd.testing.assert_frame_equal(read_table(path), slow)
     assert slow["a"].tolist() == ["Zoë", "", "NA"]

@@ -31,11 +31,12 @@ def test_a_position_is_the_own_path_plus_the_partys_plus_the_stance():
 
     years = np.diff(paths.stretches.years)
     drift = at["drift_scale"] * np.sqrt(years) * at["standard_drift"].reshape(8, -1)
+    drift *= at["volatility"][:, None]
     steps = np.where(at["is_break"].reshape(8, -1), at["increment"].reshape(8, -1), drift)
     party = np.insert(at["party_drift"].reshape(2, -1), 3, 0, axis=1) * np.sqrt(years)
     party[:, 3] = at["party_step"]
     path = np.column_stack([at["position"], steps + party[np.arange(8) % 2]]).cumsum(axis=1)
-    stance = np.outer(at["stance_scale"], np.exp(at["stance_log_sd"])) * at[
+    stance = np.outer(at["volatility"], np.exp(at["stance_log_sd"])) * at[
         "standard_stance"
     ].reshape(8, -1)
     stance += at["party_stance"].reshape(2, -1)[np.arange(8) % 2]
@@ -49,6 +50,8 @@ def test_a_prior_that_sets_its_own_scale_replaces_the_learned_one():
     described = own.priors.descriptions()
     assert described["drift"] == "Laplace(mu=0, b=drift_scale * sqrt(years))"
     assert "stance_log_sd" not in described and "stance_log_sd" not in own.build().named_vars
+    assert model.priors.descriptions()["drift"].endswith("sqrt(years) * volatility)")
+    assert "volatility" not in model.with_priors(volatility=1).build().named_vars
     with pytest.raises(ip.InputError, match="would have no effect"):
         own.with_priors(stance_log_sd_mean=-1)
 

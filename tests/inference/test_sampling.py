@@ -101,7 +101,7 @@ def test_the_same_seed_gives_the_same_draws_on_one_core_or_two(model):
 def test_a_run_that_reaches_the_cap_is_thinned_and_says_that_it_has_not_converged(
     monkeypatch, model
 ):
-    for name in ("first_round", "later_round"):
+    for name in ("first_look", "round"):
         monkeypatch.setattr(Target, name, 10)
     monkeypatch.setattr(rounds, "MOST_KEPT", 20)
     monkeypatch.setattr(rounds, "MOST_SWEEPS", 80)

@@ -52,11 +52,11 @@ def _plain_tables(content: bytes, suffix: str) -> dict[str, Node] | None:
     """rds2py is far faster than rdata on text, but it is exact only for data frames in UTF-8."""
     if len(content) < _LARGE_BYTES:
         return None
-    with redirect_stdout(io.StringIO()):  # it lists its optional packages on import
-        import rds2py
-
-    # Its errors for functions and other encodings have no common base.
+    # Some platforms lack it, and its errors for functions and other encodings have no common base.
     with TemporaryDirectory() as folder, suppress(Exception):
+        with redirect_stdout(io.StringIO()):  # it lists its optional packages on import
+            import rds2py
+
         (path := Path(folder, "unpacked")).write_bytes(content)
         is_one = suffix == ".rds"
         nodes = {"": rds2py.parse_rds(str(path))} if is_one else rds2py.parse_rda(str(path))

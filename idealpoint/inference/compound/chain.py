@@ -152,6 +152,12 @@ class Chain(ABC):
             "priors and any added terms allow typical values."
         )
 
+    def follow(self, other: "Chain") -> None:
+        """Go to where another chain is."""
+        for mine, theirs in zip(*map(point_arrays, (self.proposal, other.current)), strict=True):
+            mine[:] = theirs
+        self.adopt()
+
     def _bind_gradient(self, *more: NDArray[Any]) -> NDArray[np.int64]:
         """The table from the proposal, and any further inputs, to `gradient`."""
         into = self.gradient.motions, self.gradient.hypers, self.gradient.positions

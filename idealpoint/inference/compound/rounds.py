@@ -14,6 +14,7 @@ from pytensor.graph.replace import vectorize_graph
 
 from idealpoint.inference.compound.chain import empty_draws, point_arrays
 from idealpoint.inference.compound.families import compile_target
+from idealpoint.inference.compound.modes import strays
 from idealpoint.inference.compound.requirements import movable
 from idealpoint.inference.compound.target import POSITIONS, Target
 from idealpoint.inference.compound.warmup import LAST_TUNING, THREADS, warm_up
@@ -22,6 +23,7 @@ from idealpoint.inference.moves.state import Draws
 from idealpoint.inference.structure import Structure
 from idealpoint.internals.distributions import uncompiled
 from idealpoint.progress import progress_bar
+from idealpoint.wording import listing
 
 # Kept draws per chain. When the store is full, every other draw goes and thinning doubles.
 MOST_KEPT, MOST_SWEEPS = 2000, 64_000
@@ -38,10 +40,9 @@ def run(structure: Structure, settings: Settings, seed: int) -> Iterator[Sample]
             target = compile_target(structure, movable(structure))
         chains = _Chains(target, settings, seed)
         chains.warm_up()
-        chains.extend(settings.draws or target.first_round)
-        while not (sample := chains.sample()).is_last:
-            yield sample
-            chains.extend(target.later_round)
+        while not (sample := chains.extend(settings.draws or target.round)).is_last:
+            if not chains.reunite(sample) and sample.motions.shape[1] >= target.first_look:
+                yield sample
         yield sample
 
 
@@ -52,6 +53,7 @@ class _Chains:
         self._target, self._settings = target, settings
         self._seconds = self._cpu_seconds = 0.0
         self._thin, self._kept, self._restarts = 1 if settings.draws else target.thin, 0, ""
+        self._reunions, self._disputed = target.reunions, np.zeros(target.motions, bool)
         self._store = empty_draws(target, settings.chains, settings.draws or MOST_KEPT)
         generators = np.random.default_rng(seed).spawn(settings.chains)
         self._chains = [target.chain(target, rng) for rng in generators]
@@ -101,8 +103,23 @@ class _Chains:
         self._on_threads(title, numbers, length, work)
         return np.asarray(fits[:, int(LAST_TUNING * length) :].mean(axis=1))
 
-    def extend(self, draws: int) -> None:
-        """Keep so many more draws of each chain."""
+    def reunite(self, sample: Sample) -> bool:
+        """Start any chains that strayed again from the best one's point, and drop all draws."""
+        if not self._reunions:
+            return False
+        best, apart = strays(self._target.specification, sample)
+        if not (numbers := np.flatnonzero(apart.any(axis=1)).tolist()):
+            return False
+        for at in numbers:
+            self._chains[at] = self._target.chain(self._target, self._chains[at].rng)
+            self._chains[at].follow(self._chains[best])
+        self._warm_up("Warming up again", numbers)
+        self._kept, self._occasional = 0, [[] for _ in self._chains]
+        self._reunions, self._disputed = self._reunions - 1, self._disputed | apart.any(axis=0)
+        return True
+
+    def extend(self, draws: int) -> Sample:
+        """Keep so many more draws of each chain, and return all so far."""
         if self._kept == MOST_KEPT:
             self._kept, self._thin = self._kept // 2, self._thin * 2
             for part in self._store:
@@ -129,9 +146,9 @@ class _Chains:
         title = f"Sampling to {end * self._thin:,} sweeps a chain"
         self._on_threads(title, range(len(self._chains)), draws, work)
         self._kept = end
+        return self._sample()
 
-    def sample(self) -> Sample:
-        """The draws so far."""
+    def _sample(self) -> Sample:
         draws = Draws._make(part[:, : self._kept] for part in self._store)
         derived = self._derived(draws.derived)
         return Sample(
@@ -156,9 +173,18 @@ class _Chains:
                 "sampling_cpu_time": self._cpu_seconds,
                 "tuning_steps": self._target.warm_up,
                 "thin": self._thin,
-                "restarts": self._restarts,
+                "restarts": f"{self._restarts} {self._dispute()}".strip(),
             },
             is_last=bool(self._settings.draws) or self._kept * self._thin >= MOST_SWEEPS,
+        )
+
+    def _dispute(self) -> str:
+        specification = self._target.specification
+        motions = specification.items.motion[self._disputed[specification.items.of_column]]
+        names = listing(specification.votes.motions.index[np.unique(motions)])
+        return names and (
+            f"The chains first settled on different accounts of a few motions ({names}). Some were "
+            "started again from the one that fitted best, and the results rest on its account."
         )
 
     def _hyperparameters(self, hypers: NDArray[np.float64]) -> dict[str, NDArray[Any]]:

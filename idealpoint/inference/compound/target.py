@@ -42,7 +42,8 @@ class Target:
     chain: "type[Chain]"
     gradient: NativeFunction
     warm_up, thin = 600, 1  # sweeps: in warm-up, and at first for each kept draw
-    first_round, later_round = 1000, 500  # kept draws between looks at convergence
+    first_look, round = 1000, 500  # kept draws: before a look at convergence, and between looks
+    reunions = 0  # how often chains that differ on a few motions may be started again
 
     def __init__(
         self,

@@ -36,13 +36,15 @@ _BREAKS: dict[str, AnyPrior] = {
 _DRIFT: dict[str, AnyPrior] = {
     "drift": Prior("Normal"),
     "drift_scale": Prior("LogNormal", mu=-2.3, sigma=0.5),
+    "volatility": Prior("LogNormal", mu=0, sigma=0.6),
 }
+# The scales give stances their heavy tails. Under heavier ones, a stance of ten standard deviations
+# would explain any odd vote, and chains would differ on which.
 _STANCES: dict[str, AnyPrior] = {
-    "stance": Prior("StudentT", nu=3),
-    "stance_scale": Prior("LogNormal", mu=0, sigma=0.6),
+    "stance": Prior("Normal"),
     "stance_log_sd": Prior("Normal"),
-    "stance_log_sd_mean": Prior("Normal", mu=-2, sigma=0.6),
-    "stance_log_sd_variance": Prior("InverseGamma", alpha=5, beta=1.5),
+    "stance_log_sd_mean": Prior("Normal", mu=-1.7, sigma=0.6),
+    "stance_log_sd_variance": 0.3,
 }
 _PARTY: dict[str, AnyPrior] = {
     "party_drift": Prior("StudentT", nu=3),
@@ -62,7 +64,7 @@ class PathPositions(Positions):
     chance: TensorVariable
     scales: TensorVariable
     drift_scale: TensorVariable
-    own_scale: TensorVariable
+    volatility: TensorVariable
 
 
 class Breaks(Dynamics):
@@ -146,7 +148,12 @@ class Breaks(Dynamics):
         )
         drift = priors.population("drift", "standard_drift", "step", "dim")
         drift_scale = priors.hyperparameter("drift_scale") if "drift_scale" in used else pt.ones(())
-        drifted = drift_scale * data(np.sqrt(steps.years))[:, None] * drift.values
+        # A volatile legislator drifts further, and takes larger stances.
+        volatility = data(np.ones(len(self.bridges)))
+        if "volatility" in used:
+            volatility = priors.hyperparameter("volatility", "legislator")
+        reach = drift_scale * volatility[data(steps.whose)] * data(np.sqrt(steps.years))
+        drifted = reach[:, None] * drift.values
         own = self._along(
             steps, pt.where(is_break[:, None], increment.values, drifted), self.bridges
         )
@@ -156,16 +163,12 @@ class Breaks(Dynamics):
         path = pm.Deterministic("path", whole[at], dims=("point", "dim"))
         ideal_point = pm.Deterministic("ideal_point", self._by_group(path), dims=POSITION_DIMS)
 
-        # On each bill they take a stance. Some bills scatter the chamber far more than others,
-        # and some legislators are mavericks on bill after bill.
+        # On each bill they take a stance. Some bills scatter the chamber far more than others.
         log_sd = _part(priors, "stance_log_sd", "stance_log_sd", "bill", dims=())
         bill_scale = pt.exp(log_sd.values) + data(np.zeros(len(paths.bills)))
         standard = _part(priors, "stance", "standard_stance", "legislator_bill")
         holder, bill = map(data, paths.stances)
-        own_scale = data(np.ones(len(self.bridges)))
-        if "stance_scale" in used:
-            own_scale = priors.hyperparameter("stance_scale", "legislator")
-        scaled = (bill_scale[bill] * own_scale[holder])[:, None] * standard.values
+        scaled = (bill_scale[bill] * volatility[holder])[:, None] * standard.values
         shared = pt.zeros((of_parties.shape[0], bill_scale.shape[0], self.dims))
         shared = shared[*map(data, paths.party_stances)].set(party_stance.values)
         scaled += shared[data(paths.party_of)[holder], bill]
@@ -184,7 +187,7 @@ class Breaks(Dynamics):
         ):
             entries = entries[data(places)].set(values.values)
         step = pt.where(is_break[:, None], increment.values, drift.values)
-        scales = pt.concatenate([pt.ones(1), drift_scale[None], own_scale, bill_scale])
+        scales = pt.concatenate([pt.ones(1), drift_scale[None], volatility, bill_scale])
         return PathPositions(
             ideal_point=ideal_point,
             chamber=chamber,
@@ -201,7 +204,7 @@ class Breaks(Dynamics):
             chance=chance,
             drift_scale=drift_scale,
             scales=scales[data(layout.scale_source)],
-            own_scale=own_scale,
+            volatility=volatility,
         )
 
     def coordinates(self) -> dict[str, Any]:

@@ -89,7 +89,9 @@ class Layout:
         self.scale_source[self.shared_rows : self.rows] = 2 + legislators + self.row_bill
         self.scale_source[(first_tile + self.tile) * WIDTH + self.lane] = 2 + np.arange(legislators)
         stance_tile = np.nonzero(stance_row >= 0)[0]
-        self.lane_scales = first_tile + np.r_[[tiles] * self.shared_rows, stance_tile]
+        node_tile = np.nonzero(has_node[:tiles])[0]
+        of_parties = np.full(self.shared_rows - self.own_nodes, tiles)
+        self.lane_scales = first_tile + np.r_[node_tile, of_parties, stance_tile]
 
         stretch_of, bill_of, column = paths.columns
         self._items = items = Items(paths.votes)

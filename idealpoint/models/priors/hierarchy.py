@@ -33,6 +33,7 @@ _LOCATION_AND_SCALE: dict[str, tuple[str | None, tuple[str, ...]]] = {
 }
 # The populations whose mean and covariance have an entry for each dimension.
 VECTORS = ("ideal_point", "increment")
+_VOLATILE = ("drift", "stance")  # those whose scale includes each legislator's `volatility`
 _PER_DIMENSION = ("discrimination", "share_relevant")
 
 
@@ -76,13 +77,11 @@ class Hierarchy:
         if ties.scale and f"{name}_precision" in self.priors:
             tied[ties.scale] = f"whitened by {name}_precision"
         elif ties.scale:
-            scales = {
-                "variance": "sqrt({})",
-                "log_sd": f"exp({{}}) * {name}_scale",
-                "scale": "{} * sqrt(years)",
-            }
+            scales = {"variance": "sqrt({})", "log_sd": "exp({})", "scale": "{} * sqrt(years)"}
             ending = next(end for end in scales if f"{name}_{end}" in self.priors)
-            tied[ties.scale] = scales[ending].format(f"{name}_{ending}")
+            tied[ties.scale] = scales[ending].format(f"{name}_{ending}") + " * volatility" * (
+                name in _VOLATILE and "volatility" in self.priors
+            )
         return describe_call(prior.distribution, {**prior.parameters, **tied})
 
 
@@ -141,7 +140,8 @@ def _unused(priors: Mapping[str, AnyPrior], ties: Mapping[str, Ties]) -> dict[st
         if not tie.scale:
             endings = ("_variance", "_precision", "_scale", "_log_sd")
             scales = (key for key in priors if key.startswith(tuple(name + end for end in endings)))
-            reasons |= dict.fromkeys(scales, f"{setter} scale")
+            shared = ["volatility"] * (name in _VOLATILE)
+            reasons |= dict.fromkeys([*scales, *shared], f"{setter} scale")
         elif f"{name}_precision" in priors:
             reasons[f"{name}_variance"] = f"{name}_precision takes its place"
     return reasons

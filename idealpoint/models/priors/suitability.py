@@ -11,11 +11,13 @@ from idealpoint.internals.distributions import ParameterValueError, bounds, supp
 from idealpoint.models.priors.distribution import DISTRIBUTIONS, AnyPrior, Prior, describe
 
 _REAL = (-np.inf, np.inf, "a proper continuous distribution, such as Normal, StudentT or Laplace")
+_SCALE = (0, np.inf, "a positive number or distribution, such as LogNormal or Gamma")
 _RANGES = {
     "variance": (0, np.inf, "a positive number or distribution, such as InverseGamma or Gamma"),
     "share": (0, 1, "a number or a distribution between 0 and 1, such as Beta or Uniform"),
     "rate": (0, 1, "a number or a distribution between 0 and 1, such as Beta or Uniform"),
-    "scale": (0, np.inf, "a positive number or distribution, such as LogNormal or Gamma"),
+    "scale": _SCALE,
+    "volatility": _SCALE,
     "precision": (-np.inf, np.inf, "Wishart, with a whole nu and a square V"),
 }
 

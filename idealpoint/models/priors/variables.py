@@ -12,7 +12,7 @@ from pytensor.tensor import TensorVariable
 from idealpoint.internals.distributions import change_dist_size, rv_size_is_none, support_point
 from idealpoint.models.priors.distribution import DISTRIBUTIONS, AnyPrior, Prior
 from idealpoint.models.priors.hierarchy import VECTORS, Hierarchy, Ties, location_of
-from idealpoint.models.roles import Population
+from idealpoint.models.roles import Population, data
 
 type Offset = Callable[[TensorVariable | None], TensorVariable | None]
 
@@ -28,7 +28,8 @@ class Variables:
         """Declare a hyperparameter, or return the constant that it is fixed at."""
         prior = self.hierarchy.priors[name]
         if isinstance(prior, float):
-            return pt.constant(np.full(self.shape(dims), prior))
+            values = np.full([len(self.model.coords[dim]) for dim in dims], prior)
+            return data(values) if "legislator" in dims else pt.constant(values)
         return self._declare(name, prior, dims, {})
 
     def population(

@@ -40,7 +40,7 @@ class BreakChain(Chain):
     """Its coordinates are the steps and stances, and its indicators the breaks."""
 
     target: "BreakTarget"
-    duration = 4.5
+    duration = 6.0
 
     def changes_likelihood(self) -> tuple[int, ...]:
         declared, follower = self.target.declared, self.target.coordinates.follower
@@ -198,7 +198,8 @@ class BreakTarget(Target):
 
     chain = BreakChain
     warm_up, thin = 300, 2
-    first_round, later_round = 800, 100  # beside its sweeps, a look costs little
+    first_look, round = 700, 100  # beside its sweeps, a look costs little
+    reunions = 3
 
     def __init__(self, structure: Structure, moved: Sequence[TensorVariable]) -> None:
         dynamics, declared = structure.specification.dynamics, structure.roles.positions

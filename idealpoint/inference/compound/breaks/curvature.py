@@ -108,7 +108,7 @@ class BreakCurvature(Curvature):
         declared, coordinates = target.structure.roles.positions, target.coordinates
         assert isinstance(declared, PathPositions)
         bill = np.r_[[-1] * layout.shared_rows, layout.row_bill][:, None].repeat(WIDTH, axis=1)
-        owners = ((declared.logs[0], bill), (declared.own_scale, layout.owner.reshape(-1, WIDTH)))
+        owners = ((declared.logs[0], bill), (declared.volatility, layout.owner.reshape(-1, WIDTH)))
         self._sets: list[tuple[NDArray[np.int64], Any]] = [
             (np.arange(target.hypers)[coordinates.slices[target.structure.value(own).name]], whose)
             for variable, whose in owners
