@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pytensor.tensor as pt
 from numpy.typing import NDArray
+from pytensor.graph import graph_replace
 from pytensor.tensor import TensorVariable
 
 from idealpoint.inference.compound.breaks.curvature import BreakCurvature
@@ -20,6 +21,7 @@ from idealpoint.inference.moves.breaks.cells import CellVotes, Tree
 from idealpoint.inference.moves.breaks.filtering import Approximation, Filter
 from idealpoint.inference.moves.breaks.paths import Paths
 from idealpoint.inference.moves.breaks.sweep import adopt_proposal, run
+from idealpoint.inference.moves.breaks.volatility import Volatility
 from idealpoint.inference.moves.frame import Frame
 from idealpoint.inference.moves.state import Draws
 from idealpoint.inference.structure import Structure
@@ -30,7 +32,7 @@ from idealpoint.models.kernel.tiles import Rows, aligned_rows
 from idealpoint.models.links import PROBIT
 from idealpoint.models.roles import data
 
-_ROUNDS, _STRETCHES_PER_ROUND, _DRIFT_MOVES = 2, 32, 2
+_ROUNDS, _STRETCHES_PER_ROUND = 2, 32
 # A stance or step that the votes bound on one side only roams on its prior, until it meets a wall
 # where a vote would surprise. The curvature there would set the step size for everything.
 _WALL = 1.0
@@ -148,6 +150,14 @@ class BreakChain(Chain):
             spare=aligned_rows(layout.nodes + 1),
         )
 
+    def _volatility(self) -> Volatility:
+        if self.target.volatility is None:
+            return Volatility(0, np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0, np.int64))
+        where, function = self.target.volatility
+        steps, old_prior, prior = np.full((3, where.stop - where.start), 0.5)
+        call = self.bindings.bind(function, point_arrays(self.proposal), [prior])
+        return Volatility(where.start, steps, old_prior, prior, call)
+
     def _jumps(self) -> Breaks:
         target, layout, points = self.target, self.target.layout, self.target.dynamics.paths.points
         legislators, chance = len(layout.first), np.zeros(target.indicators)
@@ -174,7 +184,7 @@ class BreakChain(Chain):
         return Breaks(
             coupled=target.couples_legislators,
             rounds=0,
-            drift_moves=_DRIFT_MOVES,
+            volatility=self._volatility(),
             carrier=carrier,
             careers=np.column_stack([layout.first // WIDTH, last + 1, layout.lane]),
             owner=layout.owner,
@@ -215,6 +225,7 @@ class BreakTarget(Target):
         pull = pt.vector()  # the likelihood's gradient in the scales
         cost = self.coordinates.terms[1] + (pull * scales).sum()
         self.gradient = NativeFunction([*structure.symbols, pull], [cost], gradient=3)
+        self.volatility = self._volatility()
 
         is_first, base = aligned_rows(layout.rows), aligned_rows(layout.rows)
         steps, party = dynamics.paths.steps, dynamics.paths.party_steps
@@ -231,6 +242,19 @@ class BreakTarget(Target):
             layout.lane_scales,
             is_first,
             base,
+        )
+
+    def _volatility(self) -> tuple[slice, NativeFunction] | None:
+        """Its place in `hypers` and its prior by legislator, if a batch of moves may change it."""
+        coordinates, structure = self.coordinates, self.structure
+        own = coordinates.follower(self.declared.volatility)
+        if own is None or self.couples_legislators:
+            return None
+        prior = graph_replace(
+            structure.model.logp([own], sum=False), coordinates.values, strict=False
+        )
+        return coordinates.slices[structure.value(own).name], NativeFunction(
+            structure.symbols, prior
         )
 
     def is_position(self) -> Rows:

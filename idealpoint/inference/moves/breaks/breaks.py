@@ -5,7 +5,7 @@ under a normal approximation. The path is carried along. A round costs the same 
 legislators jump, so each is always offered a change.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -19,7 +19,7 @@ from idealpoint.inference.moves.breaks.filtering import run_filter, weigh_breaks
 from idealpoint.inference.moves.breaks.paths import Paths
 from idealpoint.inference.moves.frame import Frame
 from idealpoint.inference.moves.state import Point, Points, accepts, copy_point, update_prior
-from idealpoint.internals.jit import kernel, pasted
+from idealpoint.internals.jit import inlined, kernel, pasted
 from idealpoint.internals.native import call
 from idealpoint.models.kernel.lanes import WIDTH, load, minimum, store
 from idealpoint.models.kernel.passes import Floats
@@ -35,7 +35,7 @@ class Breaks(NamedTuple):
 
     coupled: bool  # whether a user's term reads the legislators
     rounds: int
-    drift_moves: int
+    volatility: Any  # that move's own arrays
     carrier: Carrier
     careers: Integers  # each legislator's first node, one past their last, and their lane
     owner: Integers  # each place's legislator, or -1
@@ -125,8 +125,15 @@ def _put_in(move: Breaks, broke: Integers, who: int, rng: Generator) -> float:
     return float(np.log(backward / forward))
 
 
-@pasted
-def _decide(move: Breaks, points: Points, votes: CellVotes, rng: Generator) -> bool:
+@inlined
+def log_jacobian(move: Breaks, who: int) -> float:
+    """Of carrying this legislator's path."""
+    tile = move.carrier.row_tile[move.careers[who, 0]]
+    return float(np.log(move.carrier.jacobian[tile, move.careers[who, 2]]))
+
+
+@kernel
+def decide(move: Breaks, points: Points, votes: CellVotes, rng: Generator) -> bool:
     """Accept each jump or take it back. Return whether any was accepted."""
     current, proposal, any_accepted = points.current, points.proposal, False
     update_prior(points)
@@ -170,10 +177,9 @@ def jump_breaks(
             move.log_ratio[who] = _put_in(move, proposal.indicators, who, rng)
         carry_paths(carrier, paths, points, frame)
         for who in batch:
-            tile = carrier.row_tile[move.careers[who, 0]]
-            move.log_ratio[who] += np.log(carrier.jacobian[tile, move.careers[who, 2]])
+            move.log_ratio[who] += log_jacobian(move, who)
         # The model has no constraint, so no term is left for a second test.
-        if _decide(move, points, votes, rng) and conclude(points, frame, True, rng):
+        if decide(move, points, votes, rng) and conclude(points, frame, True, rng):
             for who in range(legislators):
                 if move.accepted[who]:
                     move.current_fit[who] = move.proposed_fit[who]

@@ -14,6 +14,7 @@ from idealpoint.inference.moves.breaks.cells import (
     set_multipliers,
     trace_paths,
 )
+from idealpoint.inference.moves.breaks.volatility import move_volatility
 from idealpoint.inference.moves.frame import Frame
 from idealpoint.inference.moves.metric import Metric, colour, scale, whiten
 from idealpoint.inference.moves.state import Draws, Point, Points, Vector
@@ -30,10 +31,14 @@ def _jump(jumps: Breaks, state: State, rng: Generator, gain: float) -> None:
     carrier, paths = jumps.carrier, state.metric.positions
     if gain > 0:
         learn(carrier, paths, state.points, state.votes, state.frame)
-    if jumps.rounds:
-        jump_breaks(jumps, paths, state.points, state.votes, state.frame, rng)
-    for _ in range(jumps.drift_moves if jumps.rounds and carrier.drift_place >= 0 else 0):
-        move_drift(carrier, paths, state.points, state.votes, state.frame, rng, gain)
+    if not jumps.rounds:
+        return
+    points, votes, frame = state.points, state.votes, state.frame
+    jump_breaks(jumps, paths, points, votes, frame, rng)
+    if len(jumps.volatility.steps):
+        move_volatility(jumps.volatility, jumps, paths, points, votes, frame, rng, gain)
+    if carrier.drift_place >= 0:
+        move_drift(carrier, paths, points, votes, frame, rng, gain)
 
 
 @entry_point
