@@ -38,7 +38,7 @@ def worlds(votes: ip.Votes) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     for name, move in (("nobody moves", 0.0), ("Republicans move outward", 0.5)):
         for at, predictor in enumerate(still.predictor(everything)):
             pull = move * np.outer(right, later * still.discrimination[at, :, 0])
-            yield name, predictor + pull, still.position[at, :, :, 0] + np.outer(right, [0, move])
+            yield name, predictor + pull, still.position[at] + np.outer(right, [0, move])
     fit = ip.BreakModel(votes, split=SPLIT).fit(**SAMPLING)
     kept = fit.idata["stances"]["draw"].values
     draws = kept[np.linspace(0, len(kept) - 1, CHAMBERS).astype(int)]

@@ -10,7 +10,7 @@ from idealpoint.analysis.draws import (
     members,
     once_per_fit,
     pooled,
-    posterior_mean,
+    record_means,
 )
 from idealpoint.analysis.motions import describe_motions
 from idealpoint.analysis.prediction import Parameters, blocks
@@ -58,7 +58,7 @@ def absence_shift_table(posterior: Posterior) -> pd.DataFrame:
     _require_absences(posterior)
     specification, drawn = posterior.specification, Parameters.drawn(posterior, _DRAWS)
     likelihood, matrix = specification.likelihood, specification.votes.matrix
-    chamber = posterior_mean(posterior, "ideal_point")[specification.records.occupied]
+    chamber = record_means(posterior)
     precision = np.linalg.pinv(np.atleast_2d(np.cov(chamber.T)))
     information = np.tile(precision, (len(matrix), 1, 1))
     pull = np.zeros(information.shape[:2])

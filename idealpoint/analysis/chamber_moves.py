@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from idealpoint.analysis.draws import estimate, first_and_each, once_per_fit, pooled
+from idealpoint.analysis.draws import estimate, first_and_each, once_per_fit, record_positions
 from idealpoint.errors import InputError, option
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.specification import Specification
@@ -36,12 +36,13 @@ def chamber_table(posterior: Posterior) -> pd.DataFrame:
             f"them with {option('same_motions')}."
         )
     pairs = [pair for pair in groups.pairs if present[:, list(pair)].all(axis=1).any()]
-    points, shared = pooled(posterior, "ideal_point", _DRAWS), groups.shared_questions(votes)
+    points, shared = record_positions(posterior, _DRAWS), groups.shared_questions(votes)
     spans = pd.Series(groups.of_motion).groupby(votes.question).agg(["min", "max"])
     rows, moves = [], np.empty((len(points), len(pairs), specification.dims))
     for at, (one, other) in enumerate(pairs):
         both = present[:, one] & present[:, other]
-        moves[:, at] = (points[:, both, other] - points[:, both, one]).mean(axis=1)
+        before, after = specification.records.of[both][:, [one, other]].T
+        moves[:, at] = (points[:, after] - points[:, before]).mean(axis=1)
         across = ((spans["min"] <= one) & (spans["max"] >= other)).sum()
         questions = across if groups.ordered else shared[one, other]
         rows.append((groups.labels[one], groups.labels[other], questions, both.sum()))

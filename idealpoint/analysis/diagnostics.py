@@ -55,8 +55,10 @@ def monitored(posterior: Posterior, variable: str) -> NDArray[Any]:
         firsts = np.unique(paths_of(posterior.specification).steps.whose, return_index=True)[1]
         values = np.logical_or.reduceat(posterior.draws["is_break"].values, firsts, axis=2)
     elif variable in ("intercept", "discrimination", "abstention_width"):
-        firsts = np.unique(posterior.specification.votes.question, return_index=True)[1]
-        values = np.moveaxis(posterior.draws[variable].values[:, :, firsts], 2, -1)
+        values, specification = posterior.draws[variable].values, posterior.specification
+        if specification.items.has_repeats:
+            values = values[:, :, np.unique(specification.votes.question, return_index=True)[1]]
+        values = np.moveaxis(values, 2, -1)
     elif variable in ("absence_discrimination", "path"):
         values = posterior.draws[variable].values.mT
     elif variable in posterior.draws:

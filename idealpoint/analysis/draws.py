@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from idealpoint.data.grouping.stretches import Stretches
 from idealpoint.data.people import relabelled
+from idealpoint.inference.by_record import by_record
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.specification import Specification
 
@@ -20,6 +21,7 @@ type Floats = NDArray[np.floating[Any]]
 
 _QUANTILES = (0.025, 0.975, 0.5)
 _FEWEST = 10
+_AT_ONCE = 1024  # quantities, which bounds memory
 
 
 class Estimate(NamedTuple):
@@ -47,7 +49,11 @@ def pooled(posterior: Posterior, name: str, most: int | None = None) -> NDArray[
     chains, draws = values.shape[:2]
     if most is None or most >= chains * draws:
         return values.reshape(chains * draws, *values.shape[2:])
-    return values[np.divmod(np.linspace(0, chains * draws - 1, most).astype(int), draws)]
+    return values[_evenly(chains, draws, most)]
+
+
+def _evenly(chains: int, draws: int, count: int) -> tuple[NDArray[np.int64], ...]:
+    return np.divmod(np.linspace(0, chains * draws - 1, count).astype(int), draws)
 
 
 def variable(posterior: Posterior, name: str) -> xr.DataArray:
@@ -57,19 +63,32 @@ def variable(posterior: Posterior, name: str) -> xr.DataArray:
 
 def posterior_mean(posterior: Posterior, name: str) -> Floats:
     """A variable's mean over chains and draws."""
+    if name == "ideal_point":
+        records, means = posterior.specification.records, record_means(posterior)
+        return np.where(records.occupied[..., None], means[records.of], np.nan)
     return np.asarray(variable(posterior, name).values.mean(axis=(0, 1), dtype=float))
 
 
 def record_positions(posterior: Posterior, most: int | None = None) -> Floats:
-    """Ideal points by draw, record and dimension."""
-    records = posterior.specification.records
-    return pooled(posterior, "ideal_point", most)[:, records.legislator, records.group]
+    """Ideal points by draw, record and dimension. Read them so: `pooled` fills the whole grid."""
+    records, points = posterior.specification.records, posterior.draws["ideal_point"].variable
+    chains, draws = points.shape[:2]
+    if most is None or most >= chains * draws:
+        return by_record(points, records).reshape(chains * draws, len(records), -1)
+    chain, draw = _evenly(chains, draws, most)
+    return np.concatenate(
+        [by_record(points[at, draw[chain == at]], records) for at in range(chains)]
+    )
+
+
+def record_means(posterior: Posterior) -> Floats:
+    """The mean ideal points, by record and dimension."""
+    return np.asarray(record_positions(posterior).mean(axis=0, dtype=float))
 
 
 def chamber_spread(posterior: Posterior) -> Floats:
     """The mean ideal points' standard deviation in each dimension: about 1, unless anchored."""
-    means = posterior_mean(posterior, "ideal_point")
-    return np.asarray(means[posterior.specification.records.occupied].std(axis=0))
+    return np.asarray(record_means(posterior).std(axis=0))
 
 
 def estimate(draws: NDArray[Any]) -> Estimate:
@@ -80,6 +99,8 @@ def estimate(draws: NDArray[Any]) -> Estimate:
     >>> [round(float(value), 1) for value in estimate(np.append(np.arange(101.0), np.nan))]
     [50.0, 2.5, 97.5, 50.0, 29.3]
     """
+    if draws.ndim > 1 and draws.shape[1] > _AT_ONCE:
+        return estimate_in_parts(lambda part: draws[:, part], draws.shape[1])
     # Sorting contiguous rows is several times quicker than np.nanquantile, and puts NaN last.
     ordered = np.array(np.moveaxis(draws, 0, -1), np.result_type(draws, np.float32), order="C")
     ordered.sort(axis=-1)
@@ -98,6 +119,12 @@ def estimate(draws: NDArray[Any]) -> Estimate:
     squares = np.square(ordered, out=ordered).sum(axis=-1, where=known, dtype=float)
     values.append(np.sqrt(squares / np.maximum(last, 1)))
     return Estimate(*(np.where(count < _FEWEST, np.nan, value) for value in values))
+
+
+def estimate_in_parts(draws: Callable[[slice], NDArray[Any]], count: int) -> Estimate:
+    """`estimate` of `count` quantities, whose `draws` are asked for a few columns at a time."""
+    parts = (estimate(draws(slice(at, at + _AT_ONCE))) for at in range(0, count or 1, _AT_ONCE))
+    return Estimate(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def by_dimension(**columns: NDArray[Any]) -> dict[str, NDArray[Any]]:

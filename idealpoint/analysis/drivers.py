@@ -99,7 +99,7 @@ def _offsets(posterior: Posterior, means: Parameters, row: int) -> Floats:
 def _sides(posterior: Posterior, row: int, between: Sequence[str] | None) -> NDArray[np.bool_]:
     """Two masks of groups."""
     pair = _pair(posterior, row, between)
-    positions = pooled(posterior, "ideal_point")[:, row]
+    positions = np.concatenate(posterior.draws["ideal_point"][:, :, row].values)
     shared = (positions[:, pair, None] == positions[:, None]).all(axis=-1)
     given_change = shared[~shared[:, 0, pair[1]]]
     sides: NDArray[np.bool_] = 2 * given_change.sum(axis=0) > len(given_change)

@@ -1,9 +1,19 @@
 """What each motion says about the policy space: its discrimination and its cut point."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
-from idealpoint.analysis.draws import by_dimension, estimate, is_break_model, once_per_fit, pooled
+from idealpoint.analysis.draws import (
+    Floats,
+    by_dimension,
+    estimate,
+    estimate_in_parts,
+    is_break_model,
+    once_per_fit,
+    pooled,
+)
 from idealpoint.data.tables.cells import cell_text
 from idealpoint.data.votes import ABSENT, ABSTAINED, NAY, YEA, Votes
 from idealpoint.errors import InputError
@@ -42,11 +52,17 @@ def motion_table(posterior: Posterior) -> pd.DataFrame:
         return table
     answers = table.filter(["yeas", "nays", "abstentions"])
     divides = (slope.low * slope.high > 0)[:, 0] & (answers.gt(0).sum(axis=1) > 1).to_numpy()
-    divisors = np.where(slopes[:, divides, 0] == 0, np.nan, slopes[:, divides, 0])
-    cut = estimate(-intercepts[:, divides] / divisors)
+    columns = np.flatnonzero(divides)
+
+    def cut_points(side: int, part: slice) -> Floats:
+        own = columns[part]
+        edge, divisors = side * widths[:, own] / 2 if side else 0, slopes[:, own, 0]
+        return np.asarray((edge - intercepts[:, own]) / np.where(divisors == 0, np.nan, divisors))
+
+    cut = estimate_in_parts(partial(cut_points, 0), len(columns))
     cuts = cut.columns("cut_point") | {"cut_point": cut.median}
     for name, side in (("nay_cut_point", NAY), ("yea_cut_point", YEA)) if ordered else ():
-        cuts[name] = estimate((side * widths / 2 - intercepts)[:, divides] / divisors).median
+        cuts[name] = estimate_in_parts(partial(cut_points, side), len(columns)).median
     return table.join(pd.DataFrame(cuts, table.index[divides]))
 
 

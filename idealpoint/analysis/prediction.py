@@ -7,7 +7,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from idealpoint.analysis.draws import Floats, is_break_model, pooled, posterior_mean, variable
+from idealpoint.analysis.draws import (
+    Floats,
+    is_break_model,
+    pooled,
+    posterior_mean,
+    record_means,
+    record_positions,
+    variable,
+)
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.dynamics.breaks import paths_of
 from idealpoint.models.dynamics.paths import Paths
@@ -23,9 +31,11 @@ class Parameters:
     Attributes
     ----------
     position, stance
-        The ideal points; or, with the break model's `paths`, their points and the stances.
+        The records' ideal points; or, with the break model's `paths`, their points and the stances.
     others, habits
         The parameters of abstentions and absences by name, and the specification's habits.
+    record
+        That of each legislator in each group.
     """
 
     intercept: Floats
@@ -35,13 +45,15 @@ class Parameters:
     paths: Paths | None = None
     others: Mapping[str, Floats] = field(default_factory=dict)
     habits: Floats | None = None
+    record: NDArray[np.int64] | None = None
 
     @classmethod
     def drawn(cls, posterior: Posterior, most: int) -> Self:
         """At most so many draws, evenly spaced; of a break fit, among those that kept stances."""
         specification, names = posterior.specification, variables(posterior.specification)
         if "stance" not in names:
-            return cls.of(specification, [pooled(posterior, name, most) for name in names])
+            arrays = [pooled(posterior, name, most) for name in names[:-1]]
+            return cls.of(specification, [*arrays, record_positions(posterior, most)])
         stance = variable(posterior, "stance")
         chains, kept = stance.shape[:2]
         places = np.linspace(0, chains * kept - 1, min(most, chains * kept)).astype(int)
@@ -54,18 +66,22 @@ class Parameters:
     def mean(cls, posterior: Posterior) -> Self:
         """The posterior means, as one draw."""
         names = variables(posterior.specification)
-        means = [posterior_mean(posterior, name)[None].astype(np.float32) for name in names]
-        return cls.of(posterior.specification, means)
+        means = (
+            record_means(posterior) if name == "ideal_point" else posterior_mean(posterior, name)
+            for name in names
+        )
+        return cls.of(posterior.specification, [mean[None].astype(np.float32) for mean in means])
 
     @classmethod
     def of(cls, specification: Specification, arrays: Sequence[Floats]) -> Self:
-        """From draws of the `variables`."""
+        """From draws of the `variables`, with the ideal points by record."""
         others = dict(zip(variables(specification), arrays, strict=True))
         stance = others.pop("stance", None)
         paths = None if stance is None else paths_of(specification)
         names = "intercept", "discrimination", "path" if paths else "ideal_point"
         intercept, discrimination, position = map(others.pop, names)
-        return cls(intercept, discrimination, position, stance, paths, others, specification.habits)
+        fixed = specification.habits, specification.records.of
+        return cls(intercept, discrimination, position, stance, paths, others, *fixed)
 
     def __len__(self) -> int:
         return len(self.intercept)
@@ -74,12 +90,13 @@ class Parameters:
         stance = None if self.stance is None else self.stance[draws]
         parts = self.intercept[draws], self.discrimination[draws], self.position[draws]
         others = {name: values[draws] for name, values in self.others.items()}
-        return type(self)(*parts, stance, self.paths, others, self.habits)
+        return type(self)(*parts, stance, self.paths, others, self.habits, self.record)
 
     def positions(self, block: "Block") -> Floats:
         """By draw, legislator, motion (or 1, if they are alike) and dimension."""
         if self.paths is None or self.stance is None:
-            return self.position[:, block.rows, block.group, None]
+            assert self.record is not None
+            return self.position[:, self.record[block.rows, block.group], None]
         paths = self.paths
         stretch, bill = (each.of_motion[block.columns] for each in (paths.stretches, paths.bills))
         positions = self.position.take(paths.points.of[np.ix_(block.rows, stretch)], axis=1)

@@ -57,6 +57,8 @@ def _from_prior(specification: Specification, draws: int, rng: np.random.Generat
         else model[name]
         for name in variables(specification)
     ]
+    if variables(specification)[-1] == "ideal_point":
+        wanted[-1] = wanted[-1][specification.records.legislator, specification.records.group]
     seed = int(rng.integers(2**32))
     draw = pm.compile([], [*wanted, *model.potentials], random_seed=seed, mode="FAST_COMPILE")
     kept = []

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from idealpoint.data.votes import by_question
 from idealpoint.errors import InputError
+from idealpoint.inference.by_record import by_record, on_grid
 from idealpoint.inference.posterior import Posterior
 from idealpoint.inference.rough import rough_positions
 from idealpoint.models.kernel.passes import Floats
@@ -65,7 +66,7 @@ def find_anchors(specification: Specification, choice: AnchorChoice) -> Anchors:
 def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
     """Map each draw so that the anchors stand at their places. No probability changes."""
     draws, labels = posterior.draws, posterior.specification.votes.labels
-    standing = draws["ideal_point"].values[:, :, anchors.rows, 0].astype(float)
+    standing = draws["ideal_point"][:, :, anchors.rows, 0].values.astype(float)
     gaps, wanted = standing[:, :, 1:] - standing[:, :, :1], anchors.places[1:] - anchors.places[0]
     if abs(np.sign(np.linalg.det(gaps)).mean()) < 2 * _LEAST_AGREEMENT - 1:
         raise _too_close(posterior.specification, anchors.rows)
@@ -77,8 +78,10 @@ def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
         slopes = draws[f"{of}discrimination"].values @ np.linalg.inv(matrix).mT.astype(np.float32)
         intercepts = draws[f"{of}intercept"].values - (slopes @ shift[..., None])[..., 0]
         moved |= {f"{of}discrimination": slopes, f"{of}intercept": intercepts}
-    for name, is_position in {"ideal_point": True, "path": True, "party_path": False}.items():
-        if name == "ideal_point" or "stances" in posterior.idata:
+    records = posterior.specification.records
+    points = _mapped(by_record(draws["ideal_point"].variable, records), matrix, shift)
+    for name, is_position in {"path": True, "party_path": False}.items():
+        if "stances" in posterior.idata:
             moved[name] = _mapped(draws[name].values, matrix, shift * is_position)
     for name in {f"{target}_coefficient" for target in DIRECTED}.intersection(draws):
         moved[name] = _mapped(draws[name].values, matrix, 0 * shift)
@@ -92,6 +95,7 @@ def anchor[P: Posterior](posterior: P, anchors: Anchors) -> P:
     tree["/posterior"] = (
         tree["/posterior"]
         .assign({name: (draws[name].dims, values) for name, values in moved.items()})
+        .assign(ideal_point=on_grid(points, records))
         .assign_attrs(scale=f"The scale is fixed by {' and '.join(fixed)}{when}.")
     )
     if "/stances" in tree:

@@ -42,9 +42,12 @@ class Identification:
     def vectors(self, raw: Samples, draws: slice = slice(None), *, shift: bool = False) -> Samples:
         """Map differences of positions, or with `shift` positions, whose last axis is the dim."""
         flat = raw.reshape(*raw.shape[:2], prod(raw.shape[2:-1]), raw.shape[-1])
-        flat = flat - self.centre[:, draws, None].astype(np.float32) if shift else flat
-        matrix = self.matrix[:, draws].astype(np.float32)
-        return np.asarray(np.einsum("cdkl,cdsl->cdsk", matrix, flat).reshape(raw.shape))
+        centre, matrix = (each[:, draws].astype(np.float32) for each in (self.centre, self.matrix))
+        mapped = np.empty(flat.shape, np.result_type(flat, matrix))
+        for chain, own in enumerate(flat):  # so that paths are never copied whole
+            centred = own - centre[chain, :, None] if shift else own
+            np.einsum("dkl,dsl->dsk", matrix[chain], centred, out=mapped[chain])
+        return mapped.reshape(raw.shape)
 
     def motions(self, raw: Samples) -> tuple[Samples, Samples]:
         """Map draws of shape (chain, draw, term, motion) to intercepts and discriminations."""

@@ -9,6 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from idealpoint.inference.by_record import on_grid
 from idealpoint.inference.convergence import Kind, Quantities
 from idealpoint.inference.engine import Sample
 from idealpoint.inference.fresh_shifts import draw_coefficients
@@ -139,12 +140,8 @@ class Results:
 
     def posterior(self) -> xr.Dataset:
         """The posterior group of the ArviZ tree."""
-        records = self._specification.records
-        ideal_points = self._positions.swapaxes(2, 3).take(records.of, axis=2)
-        ideal_points[:, :, ~records.occupied] = np.nan
-        variables: dict[str, Any] = {
-            "ideal_point": ((*SAMPLE, "legislator", "group", "dim"), ideal_points),
-        }
+        ideal_point = on_grid(self._positions.mT, self._specification.records)
+        variables: dict[str, Any] = {"ideal_point": ideal_point}
         for name, draws in (self._motions | {"is_relevant": self._relevant}).items():
             draws = np.moveaxis(draws, -1, 2)
             draws = draws if name.startswith("absence") else self._items.by_motion(draws, 2)

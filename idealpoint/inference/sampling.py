@@ -10,6 +10,7 @@ import xarray as xr
 
 from idealpoint.errors import InputError
 from idealpoint.inference import general
+from idealpoint.inference.by_record import is_sparse
 from idealpoint.inference.compound import rounds
 from idealpoint.inference.compound.requirements import movable, obstacle
 from idealpoint.inference.convergence import Judge
@@ -88,13 +89,12 @@ def _engine(structure: Structure) -> Engine:
 
 def _check_memory(specification: Specification, settings: Settings) -> None:
     dims, items, records = specification.dims, specification.items, specification.records
-    numbers = (dims + 1.25 + items.ordered) * len(items.motion) + dims * (
-        len(records) + records.occupied.size / 2
-    )
+    grid = 0 if is_sparse(records) else records.occupied.size
+    numbers = (dims + 1.25 + items.ordered) * len(items.motion) + dims * (len(records) + grid / 2)
     if isinstance(dynamics := specification.dynamics, Breaks):
         numbers += (dims + 0.5) * len(dynamics.paths.points)
     # Four bytes a number, held raw, identified, and once more while being worked on.
-    needed = 12 * numbers * settings.chains * (settings.draws or rounds.MOST_KEPT)
+    needed = 12 * numbers * settings.chains * (settings.draws or rounds.most_kept(specification))
     if needed > (memory := available_memory()):
         raise InputError(
             f"The draws would need {needed / 1e9:,.1f} GB, and this machine allows "

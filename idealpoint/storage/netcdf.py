@@ -15,10 +15,12 @@ from idealpoint.data.provenance import LeftOut, Provenance, Source
 from idealpoint.data.votes import Votes
 from idealpoint.errors import InputError
 from idealpoint.files import staged_file, user_path
+from idealpoint.inference.by_record import is_sparse
 from idealpoint.inference.posterior import Posterior
 from idealpoint.models.dynamics.breaks import paths_of
 from idealpoint.models.links import LINKS, as_link
 from idealpoint.models.specification import Specification
+from idealpoint.storage.draws import loaded, packed, write_records
 from idealpoint.storage.priors import priors_to_values, specification_with
 from idealpoint.storage.tables import (
     OPTIONAL_GROUPS,
@@ -73,11 +75,16 @@ def save_posterior(posterior: Posterior, path: str | Path) -> None:
     }
     # HDF5 crashes the process if a write fails, as on a full disk, so it writes to memory.
     # DataTree.to_netcdf would spend a second importing Dask, wherever that is installed.
+    if by_record := is_sparse(specification.records):
+        tree["/posterior"] = tree["/posterior"].drop_vars("ideal_point")
     with h5netcdf.File(image := BytesIO(), "w") as file:
         for group, dataset in tree.items():
-            dataset.dump_to_store(xr.backends.H5NetCDFStore(file, group, mode="w", lock=False))
+            store = xr.backends.H5NetCDFStore(file, group, mode="w", lock=False)
+            packed(dataset).dump_to_store(store)
+    if by_record:
+        write_records(image, posterior)
     with staged_file(path) as scratch:
-        scratch.write_bytes(image.getvalue())
+        scratch.write_bytes(image.getbuffer())
 
 
 def load_posterior(path: str | Path) -> Posterior:
@@ -90,13 +97,19 @@ def load_posterior(path: str | Path) -> Posterior:
     try:
         with xr.open_datatree(path, engine="h5netcdf", phony_dims="access") as tree:
             _check_format(path, tree.attrs)
-            tree.load()
-        specification = _specification(tree)
-        results = {name: tree[name].to_dataset() for name in tree.children if name not in _INPUTS}
+            specification = _specification(tree)
+            _check_draws(specification, tree)
+            results = {
+                name: tree[name].to_dataset() for name in tree.children if name not in _INPUTS
+            }
+            draws = results.pop("posterior")
+            results = {name: dataset.load() for name, dataset in results.items()}
+            results["posterior"] = loaded(path, draws, specification.records)
         if tree.attrs["format_version"] == 1:
             results |= _from_version_1(results["posterior"])
         posterior = Posterior(specification, xr.DataTree.from_dict(results))
-        _check_draws(posterior)
+        if posterior.convergence.table.empty:
+            raise ValueError("it has no diagnostics")
         if specification.change_prior == "break":
             _check_layout(path, posterior)
     except InputError:
@@ -133,10 +146,9 @@ def _check_format(path: Path, about: dict[Any, Any]) -> None:
         )
 
 
-def _check_draws(posterior: Posterior) -> None:
-    specification = posterior.specification
+def _check_draws(specification: Specification, tree: xr.DataTree) -> None:
     shape = (*specification.records.occupied.shape, specification.dims)
-    if posterior.draws["ideal_point"].shape[2:] != shape or posterior.convergence.table.empty:
+    if tree["posterior"].to_dataset()["ideal_point"].shape[2:] != shape:
         raise ValueError("its draws do not belong to its votes")
 
 

@@ -22,6 +22,7 @@ from idealpoint.analysis.checks.runner import (
     model_name,
 )
 from idealpoint.analysis.checks.variants import variants
+from idealpoint.analysis.draws import record_positions
 from idealpoint.errors import InputError
 from idealpoint.inference.anchors import Anchors, anchor, find_anchors
 from idealpoint.inference.posterior import Posterior
@@ -156,14 +157,12 @@ def _with_anchors(
     for anchors in [] if is_break else [*chosen, *_far_apart(specification, found)]:
         names = " and ".join(specification.votes.labels[row] for row in anchors.rows)
         try:
-            points = anchor(posterior, anchors).draws["ideal_point"].values
+            points = record_positions(anchor(posterior, anchors))
         except InputError as error:
             notes.append(str(error))
             continue
-        one, other = (
-            points[:, :, records.legislator[side], records.group[side]] for side in pairs.T
-        )
-        differs = (one != other).any(axis=-1).mean(axis=(0, 1))
+        one, other = (points[:, side] for side in pairs.T)
+        differs = (one != other).any(axis=-1).mean(axis=0)
         rows.append((names, np.abs(differs - found.comparisons["differs"]).max()))
     table = pd.DataFrame(rows, columns=["anchors", "largest_difference"])
     return found, table.drop_duplicates("anchors", ignore_index=True), tuple(notes)

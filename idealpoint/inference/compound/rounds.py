@@ -21,10 +21,13 @@ from idealpoint.inference.engine import OCCASIONS, Sample, Settings
 from idealpoint.inference.moves.state import Draws
 from idealpoint.inference.structure import Structure
 from idealpoint.internals.distributions import uncompiled
+from idealpoint.models.specification import Specification
 from idealpoint.progress import progress_bar
 
 # Kept draws per chain. When the store is full, every other draw goes and thinning doubles.
 MOST_KEPT, MOST_SWEEPS = 2000, 64_000
+# With more parameters than this, a bridge model keeps fewer draws, further apart.
+_MANY_PARAMETERS, _FEWER_KEPT, _SHORT_ROUND = 20_000, 600, 100
 _VOTES_BETWEEN_UPDATES = 20_000_000
 # A mode is given up if it fits worse by this, beyond what the best one's further changes cost.
 _MODE_MARGIN = 100.0
@@ -36,28 +39,40 @@ def run(structure: Structure, settings: Settings, seed: int) -> Iterator[Sample]
     with THREADS.limit(limits=1):
         with progress_bar("Compiling (slow only the first time)", None, show=settings.progress):
             target = compile_target(structure, movable(structure))
-        chains = _Chains(target, settings, seed)
+        thin, first, later = target.thin, target.first_round, target.later_round
+        if (room := most_kept(structure.specification)) < first:
+            thin, first, later = 2 * thin, room - _SHORT_ROUND, _SHORT_ROUND
+        chains = _Chains(target, settings, seed, 1 if settings.draws else thin)
         chains.warm_up()
-        chains.extend(settings.draws or target.first_round)
+        chains.extend(settings.draws or first)
         while not (sample := chains.sample()).is_last:
             yield sample
-            chains.extend(target.later_round)
+            chains.extend(later)
         yield sample
+
+
+def most_kept(specification: Specification) -> int:
+    """How many draws a chain keeps at most, unless the user says. Only these are judged."""
+    dims, items = specification.dims, specification.items
+    parameters = (dims + 1 + items.ordered) * len(items) + dims * len(specification.records)
+    is_large = parameters > _MANY_PARAMETERS and specification.change_prior != "break"
+    return _FEWER_KEPT if is_large else MOST_KEPT
 
 
 class _Chains:
     """Chains on threads. The moves release the interpreter's lock, so no process is needed."""
 
-    def __init__(self, target: Target, settings: Settings, seed: int) -> None:
+    def __init__(self, target: Target, settings: Settings, seed: int, thin: int) -> None:
         self._target, self._settings = target, settings
         self._seconds = self._cpu_seconds = 0.0
-        self._thin, self._kept, self._restarts = 1 if settings.draws else target.thin, 0, ""
-        self._store = empty_draws(target, settings.chains, settings.draws or MOST_KEPT)
+        self._thin, self._kept, self._restarts = thin, 0, ""
+        self._room = settings.draws or most_kept(target.specification)
+        self._store = empty_draws(target, settings.chains, self._room)
         generators = np.random.default_rng(seed).spawn(settings.chains)
         self._chains = [target.chain(target, rng) for rng in generators]
         starts = [chain.disperse(number) for number, chain in enumerate(self._chains)]
         self._started_changed = np.array([each.changed for each in starts])
-        self._spacing = -(-(settings.draws or MOST_KEPT) // OCCASIONS)
+        self._spacing = -(-self._room // OCCASIONS)
         self._occasional: list[list[list[NDArray[np.float32]]]] = [[] for _ in self._chains]
         rare = [target.structure.own(each) for each in target.structure.roles.positions.occasional]
         graphs = [graph.astype("float32") for graph in target.coordinates.express(rare)]
@@ -103,10 +118,10 @@ class _Chains:
 
     def extend(self, draws: int) -> None:
         """Keep so many more draws of each chain."""
-        if self._kept == MOST_KEPT:
+        if self._kept == self._room:
             self._kept, self._thin = self._kept // 2, self._thin * 2
-            for part in self._store:
-                part[:, : self._kept] = part[:, 1::2]
+            for own in (own for part in self._store for own in part):
+                own[: self._kept] = own[1::2]  # NumPy copies what overlaps, so a chain at a time
             self._occasional = [each[1::2] for each in self._occasional]
         end, votes = self._kept + draws, int(np.count_nonzero(self._target.structure.votes))
         stride = max(_VOTES_BETWEEN_UPDATES // (votes * self._thin), 1)

@@ -1,7 +1,7 @@
 """Draws as a table in the layout of R's package posterior."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 import xarray as xr
 
+from idealpoint.analysis.draws import record_positions
 from idealpoint.errors import InputError
 from idealpoint.files import staged_file
 from idealpoint.inference.posterior import Posterior
@@ -37,9 +38,17 @@ def write_draws(posterior: Posterior, path: str | Path, variables: Sequence[str]
     chain, iteration = np.divmod(every := np.arange(chains * draws), draws)
     columns = {".chain": chain + 1, ".iteration": iteration + 1, ".draw": every + 1}
     for name in names:
-        values = np.ascontiguousarray(known[name].values.reshape(len(every), -1).T)
-        for label, own in zip(_labels(name, known[name]), values, strict=True):
-            if not np.isnan(own).all():  # a legislator who cast no vote in a group
+        labels = _labels(name, known[name])
+        if name == "ideal_point":  # only in the groups in which a legislator cast a vote
+            specification, values = posterior.specification, record_positions(posterior)
+            labels = list(
+                compress(labels, specification.records.occupied.repeat(specification.dims))
+            )
+        else:
+            values = known[name].values
+        values = np.ascontiguousarray(values.reshape(len(every), -1).T)
+        for label, own in zip(labels, values, strict=True):
+            if not np.isnan(own).all():
                 columns[label] = own.astype(float)  # with every digit, so that ties stay ties
     with staged_file(path) as scratch, pa.output_stream(scratch) as file:
         pyarrow.csv.write_csv(pa.table(columns), file)
