@@ -18,7 +18,7 @@ def is_sparse(records: Records) -> bool:
     return 2 * len(records) < records.occupied.size
 
 
-def on_grid(draws: NDArray[np.float32], records: Records) -> xr.Variable:
+def on_grid(draws: NDArray[np.float32], records: Records) -> Any:
     """`ideal_point`, from draws by chain, draw, record and dim.
 
     A sparse one is like a variable in a file: xarray fills in only the part that is asked for.
@@ -30,7 +30,7 @@ def on_grid(draws: NDArray[np.float32], records: Records) -> xr.Variable:
     return xr.Variable(DIMS, grid)
 
 
-def by_record(ideal_point: xr.Variable, records: Records) -> NDArray[np.float32]:
+def by_record(ideal_point: Any, records: Records) -> NDArray[np.float32]:
     """The inverse of `on_grid`, for any of its chains and draws. It fills no sparse grid."""
     if not is_sparse(records):
         return np.asarray(ideal_point.values[..., records.legislator, records.group, :])
@@ -60,4 +60,4 @@ class _Grid(BackendArray):
         record = self._record[np.ix_(legislator, group)].ravel()
         values = self._draws[np.ix_(chain, draw, record, dim)]
         values[:, :, record < 0] = np.nan
-        return values.reshape([len(each) for each in places if each.ndim])
+        return np.asarray(values.reshape([len(each) for each in places if each.ndim]))
