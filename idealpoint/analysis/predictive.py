@@ -57,6 +57,8 @@ def _from_prior(specification: Specification, draws: int, rng: np.random.Generat
         else model[name]
         for name in variables(specification)
     ]
+    if variables(specification)[-1] == "ideal_point":
+        wanted[-1] = wanted[-1][specification.records.legislator, specification.records.group]
     seed = int(rng.integers(2**32))
     draw = pm.compile([], [*wanted, *model.potentials], random_seed=seed, mode="FAST_COMPILE")
     kept = []
@@ -72,7 +74,6 @@ def _from_prior(specification: Specification, draws: int, rng: np.random.Generat
     )
 
 
-@threadpool_limits.wrap(limits=1)  # on matrices so small, threads only wait for each other
 def _compare(
     specification: Specification, parameters: Parameters, rng: np.random.Generator
 ) -> pd.DataFrame:
@@ -139,4 +140,5 @@ def _principal_variances(votes: NDArray[np.float32], asked: NDArray[np.bool_]) -
     centred = some - cast * (
         some.sum(axis=1, keepdims=True) / np.maximum(cast.sum(axis=1), 1)
     ).astype(np.float32)
-    return np.linalg.eigvalsh(centred @ centred.mT)
+    with threadpool_limits(1):  # on matrices so small, threads only wait for each other
+        return np.linalg.eigvalsh(centred @ centred.mT)

@@ -122,8 +122,8 @@ class _Chains:
         """Keep so many more draws of each chain, and return all so far."""
         if self._kept == MOST_KEPT:
             self._kept, self._thin = self._kept // 2, self._thin * 2
-            for part in self._store:
-                part[:, : self._kept] = part[:, 1::2]
+            for own in (own for part in self._store for own in part):
+                own[: self._kept] = own[1::2]  # NumPy copies what overlaps, so a chain at a time
             self._occasional = [each[1::2] for each in self._occasional]
         end, votes = self._kept + draws, int(np.count_nonzero(self._target.structure.votes))
         stride = max(_VOTES_BETWEEN_UPDATES // (votes * self._thin), 1)
