@@ -25,7 +25,7 @@ _OF_BRIDGES: dict[str, Priors] = {
 _OF_BREAKS: dict[str, Priors] = {
     "small breaks": {"increment_variance": 0.25**2},
     "large breaks": {"increment_variance": 1.0},
-    "normal stances": {"stance": Prior("Normal")},
+    "heavy-tailed stances": {"stance": Prior("StudentT", nu=3)},
     "little drift": {"drift_scale": 0.03},
     "much drift": {"drift_scale": 0.3},
 }

@@ -19,9 +19,9 @@ _OWN_CHOICES = {
     BRIDGE: "wide hyperpriors, Normal(0, 5²) on the ideal points' mean and InverseGamma(2, 25) on "
     "their variance; or whether a new position is an independent draw or the old one plus an "
     "increment. Increments may be small, so under them a change is a weaker claim.",
-    BREAK: "the typical size of a break, fixed at 0.25 or 1; stances that are normal, and so "
-    "seldom extreme; or a year's drift, fixed at 0.03 or 0.3. Sizes are in standard deviations of "
-    "the chamber. The less that drift and stances can explain, the more counts as a break.",
+    BREAK: "the typical size of a break, fixed at 0.25 or 1; Student-t stances, which are "
+    "more often extreme; or a year's drift, fixed at 0.03 or 0.3. Sizes are in standard deviations "
+    "of the chamber. The less that drift and stances can explain, the more counts as a break.",
 }
 
 

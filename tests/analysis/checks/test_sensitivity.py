@@ -50,7 +50,7 @@ def test_the_break_model_varies_breaks_stances_and_drift(chamber):
         "probit link": set(),
         **{name: {"share_changing"} for name in SHARES},
         **{name: {"increment", "increment_variance"} for name in ("small breaks", "large breaks")},
-        "normal stances": {"stance"},
+        "heavy-tailed stances": {"stance"},
         "little drift": {"drift_scale"},
     }
 
