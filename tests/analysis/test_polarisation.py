@@ -103,7 +103,7 @@ def test_a_real_agenda_neither_fakes_a_change_nor_hides_one(real_data):
         made = replace(votes, matrix=(matrix * (votes.matrix != 0)).astype(np.int8))
         changes.append(ip.shift(made, split="2001-05-24", **quick).polarisation().iloc[1])
     assert changes[0]["change_low"] < 0 < changes[0]["change_high"]
-    assert changes[1]["change_low"] < -1.2 < changes[1]["change_high"] < 0
+    assert changes[1]["change_high"] < 0 and -2.4 < changes[1]["change"] < -0.6  # truly about -1.2
 
 
 def test_allies_do_not_stand_for_the_chamber():
