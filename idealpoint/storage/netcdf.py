@@ -84,7 +84,7 @@ def save_posterior(posterior: Posterior, path: str | Path) -> None:
     if by_record:
         write_records(image, posterior)
     with staged_file(path) as scratch:
-        scratch.write_bytes(image.getbuffer())
+        scratch.write_bytes(image.getvalue())
 
 
 def load_posterior(path: str | Path) -> Posterior:
